@@ -1,0 +1,3 @@
+from gefl.cli import main
+
+main(prog_name="gefl")

@@ -1,0 +1,26 @@
+"""The `gefl` command. Each subcommand imports what it needs when it runs, so --help is quick."""
+
+from typing import Any
+
+import click
+
+from gefl import __version__
+from gefl.support.errors import GeflError
+
+
+class _UserError(click.ClickException):
+    exit_code = 2
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GeflError as error:
+            raise _UserError(str(error)) from error
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="gefl")
+def main() -> None:
+    """Train text classifiers from a few labelled words and unlabelled documents."""

@@ -1,0 +1,1 @@
+"""Named corpora and users' files become documents."""

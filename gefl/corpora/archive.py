@@ -1,0 +1,95 @@
+"""The files of a folder, tar or zip archive. Archives are read in memory, never unpacked."""
+
+import os
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from lzma import LZMAError
+from pathlib import Path
+from typing import NamedTuple
+
+from gefl.support.errors import GeflError
+
+MAX_DOCUMENT_BYTES = 64 * 2**20
+MAX_EXPANSION = 200
+"""Unpacked bytes for each byte of archive; text reaches about 5."""
+_ALWAYS_ALLOWED_BYTES = 256 * 2**20
+_HEADER_BYTES = 512  # so that a flood of empty members counts as expansion too
+
+
+class Member(NamedTuple):
+    name: str
+    """The path inside the folder or archive, with forward slashes."""
+    content: bytes
+
+
+_Entries = Iterator[tuple[str, int, Callable[[], bytes]]]
+
+
+def read_members(path: Path) -> list[Member]:
+    """Every regular, visible file, sorted by name: an archive and its folder read alike."""
+    members = []
+    try:
+        if path.is_dir():
+            entries, allowance = _folder_entries(path), float("inf")
+        else:
+            entries = _zip_entries(path) if zipfile.is_zipfile(path) else _tar_entries(path)
+            allowance = max(_ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * path.stat().st_size)
+        for name, size, read in entries:
+            allowance -= size + _HEADER_BYTES
+            if allowance < 0:
+                raise GeflError(
+                    f"{path}: unpacks to over {MAX_EXPANSION} times its size, the limit for "
+                    "archives. If you trust it, unpack it and give the folder."
+                )
+            if _is_hidden(name):
+                continue
+            if size > MAX_DOCUMENT_BYTES:
+                raise GeflError(
+                    f"{path}: {name} is over {MAX_DOCUMENT_BYTES >> 20} MB, the limit for one "
+                    "document. Split it or move it away."
+                )
+            members.append(Member(name, read()))
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, LZMAError, EOFError) as error:
+        raise GeflError(f"{path}: damaged, or not a tar or zip archive. Get a new copy.") from error
+    except (OSError, RuntimeError) as error:  # zipfile reports a password as a RuntimeError
+        raise GeflError(f"{path}: cannot be read ({error}). Check the file.") from error
+    return sorted(members)
+
+
+def _is_hidden(name: str) -> bool:
+    return any(
+        part == "__MACOSX" or (part.startswith(".") and part != "..") for part in name.split("/")
+    )
+
+
+def _folder_entries(folder: Path | str, prefix: str = "") -> _Entries:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_file():
+                yield prefix + entry.name, entry.stat().st_size, partial(_read_file, entry.path)
+            elif entry.is_dir() and not _is_hidden(entry.name):
+                yield from _folder_entries(entry.path, f"{prefix}{entry.name}/")
+
+
+def _read_file(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - a Path for each file doubles the time
+        return file.read()
+
+
+def _zip_entries(path: Path) -> _Entries:
+    with zipfile.ZipFile(path) as archive:
+        for info in archive.infolist():
+            if not info.is_dir():
+                yield info.filename, info.file_size, partial(archive.read, info)
+
+
+def _tar_entries(path: Path) -> _Entries:
+    with tarfile.open(path) as archive:
+        for info in archive:
+            if info.isfile() and (file := archive.extractfile(info)):
+                yield info.name.removeprefix("./"), info.size, file.read
+        # tarfile takes a broken header for the end; reading on makes gzip verify its checksum.
+        archive.fileobj.read(2**20)

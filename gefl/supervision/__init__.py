@@ -1,0 +1,1 @@
+"""What is known about the classes: candidate words, associations, reference distributions."""

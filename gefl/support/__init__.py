@@ -1,0 +1,1 @@
+"""Errors, atomic writes, the cache, progress: what every other package stands on."""

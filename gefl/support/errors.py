@@ -1,0 +1,20 @@
+"""Errors that are the user's to fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class GeflError(ValueError):
+    """A mistake in the input. Its message names the place, the cause and the remedy."""
+
+
+class CorpusUnavailable(GeflError):
+    """A corpus that users must supply themselves is not there."""
+
+
+def did_you_mean(name: str, valid: Iterable[str]) -> str:
+    """The remedy for a wrong name: the nearest valid one, else all of them."""
+    names = sorted(valid)
+    if nearest := get_close_matches(name, names, n=1):
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Choose from: {', '.join(names)}."

@@ -1,0 +1,1 @@
+"""Documents become a sparse matrix and a vocabulary."""

@@ -1,0 +1,135 @@
+"""Terms become the columns of a sparse matrix of counts."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from gefl.support.arrays import Array, Matrix
+from gefl.support.threads import thread_map
+from gefl.text import stop_words
+from gefl.text.tokens import UNSPACED, occurrences, phrases_among
+
+_BATCH_CHARACTERS = 2_000_000
+
+
+@dataclass(frozen=True)
+class TextSettings:
+    """Which terms become columns. The defaults are those of the paper's experiments."""
+
+    stop_list: bool = True
+    numbers: bool = False
+    """Keep words that hold a digit."""
+    min_length: int = 2
+    min_documents: int = 1
+
+
+class Vocabulary:
+    """The term of each column."""
+
+    def __init__(self, terms: Sequence[str]) -> None:
+        self.terms = list(terms)
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def __reduce__(self) -> tuple[type, tuple[list[str]]]:
+        return Vocabulary, (self.terms,)
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.terms)}
+
+    @cached_property
+    def _as_enum(self) -> pl.Enum:
+        return pl.Enum(self.terms)
+
+    @cached_property
+    def _phrases(self) -> list[str]:
+        return phrases_among(self.terms)
+
+    def count(self, texts: Sequence[str]) -> Matrix:
+        """float32 counts, one row for each text. Unknown terms are passed over."""
+        phrases, terms = self._phrases, self._as_enum
+        blocks = thread_map(
+            lambda batch: _counts(occurrences(batch, phrases), len(batch), terms), _batches(texts)
+        )
+        return sparse.vstack(blocks, format="csr")
+
+
+def build_vocabulary(
+    texts: Sequence[str], settings: TextSettings | None = None, keep: Collection[str] = ()
+) -> tuple[Vocabulary, Matrix]:
+    """The sorted vocabulary of `texts`, and their counts in it.
+
+    Terms in `keep` (normalised keywords, phrases too) are exempt from `settings`: each one that
+    occurs at all has a column.
+    """
+    settings = settings or TextSettings()
+    phrases = phrases_among(sorted(set(keep)))
+    is_kept = pl.col("term").is_in(list(keep))
+
+    def count_batch(batch: Sequence[str]) -> tuple[pl.DataFrame, Matrix]:
+        found = occurrences(batch, phrases)
+        terms = (
+            found.select(pl.col("term").unique()).filter(_passes(settings) | is_kept).sort("term")
+        )
+        counts = _counts(found, len(batch), pl.Enum(terms["term"]))
+        return terms.with_columns(documents=document_frequencies(counts)), counts
+
+    batches = thread_map(count_batch, _batches(texts))
+    terms = (
+        pl.concat([batch_terms for batch_terms, _ in batches])
+        .group_by("term")
+        .agg(pl.col("documents").sum())
+        .filter((pl.col("documents") >= settings.min_documents) | is_kept)["term"]
+        .sort()
+    )
+    everywhere = pl.Enum(terms)
+    blocks = thread_map(lambda batch: _renumber(batch[1], batch[0]["term"], everywhere), batches)
+    return Vocabulary(terms.to_list()), sparse.vstack(blocks, format="csr")
+
+
+def document_frequencies(counts: Matrix) -> Array:
+    return np.bincount(counts.indices, minlength=counts.shape[1])
+
+
+def _passes(settings: TextSettings) -> pl.Expr:
+    term = pl.col("term")
+    # One Chinese character or emoji can be a word.
+    is_symbol = term.str.contains(rf"^(?:{UNSPACED}|\p{{Emoji_Presentation}})")
+    passes = (term.str.len_chars() >= settings.min_length) | is_symbol
+    if settings.stop_list:
+        passes &= ~term.is_in(stop_words.ENGLISH)
+    if not settings.numbers:
+        passes &= ~term.str.contains(r"\p{N}")
+    return passes
+
+
+def _batches(texts: Sequence[str]) -> list[Sequence[str]]:
+    """Runs of texts small enough that their tokens take little memory."""
+    batch_numbers = np.cumsum([len(text) + 1 for text in texts]) // _BATCH_CHARACTERS
+    bounds = [0, *(np.flatnonzero(np.diff(batch_numbers)) + 1), len(texts)]
+    return [texts[start:stop] for start, stop in pairwise(bounds)]
+
+
+def _counts(found: pl.DataFrame, n_documents: int, terms: pl.Enum) -> Matrix:
+    column = pl.col("term").cast(terms, strict=False).to_physical()
+    rows, columns = found.with_columns(column).drop_nulls().cast(pl.Int32).get_columns()
+    ones = np.ones(len(rows), np.float32)
+    shape = (n_documents, len(terms.categories))
+    # By way of columns, whose rows come already sorted, nothing needs a comparison sort.
+    return sparse.csc_array((ones, (rows.to_numpy(), columns.to_numpy())), shape).tocsr()
+
+
+def _renumber(counts: Matrix, batch_terms: pl.Series, terms: pl.Enum) -> Matrix:
+    columns = batch_terms.cast(terms, strict=False).to_physical().cast(pl.Int32)
+    kept = counts[:, columns.is_not_null().to_numpy()] if columns.has_nulls() else counts
+    indices = columns.drop_nulls().to_numpy()[kept.indices]
+    return sparse.csr_array(
+        (kept.data, indices, kept.indptr), (kept.shape[0], len(terms.categories))
+    )
