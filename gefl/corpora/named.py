@@ -1,0 +1,99 @@
+"""Find, fetch and load a corpus by name: $GEFL_DATA first, then the cache, then a download."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from gefl.corpora import formats
+from gefl.corpora.archive import read_members
+from gefl.corpora.corpus import ClassChoice, Corpus, LabelledText
+from gefl.corpora.download import download
+from gefl.corpora.sources import EXAMPLES, SOURCES, SUBSETS, Source
+from gefl.support.cache import cache_folder, cached, digest
+from gefl.support.errors import CorpusUnavailable, GeflError, did_you_mean
+
+
+def corpus_names() -> list[str]:
+    return [*SOURCES, *SUBSETS]
+
+
+def source_of(name: str) -> Source:
+    if name not in corpus_names():
+        raise GeflError(f"No corpus is named '{name}'. {did_you_mean(name, corpus_names())}")
+    return SOURCES[SUBSETS[name][0] if name in SUBSETS else name]
+
+
+def load_corpus(
+    name: str, classes: ClassChoice | None = None, part: formats.PostPart = "body"
+) -> Corpus:
+    source, paths = source_of(name), fetch(name)
+    key = digest("documents", source.filename, part, files_digest(paths))
+    corpus = Corpus(name, cached(key, lambda: _read(source, paths, part)))
+    if name in SUBSETS:
+        corpus = corpus.with_classes(SUBSETS[name][1])
+    return corpus.with_classes(classes) if classes else corpus
+
+
+def locate(name: str) -> list[Path]:
+    """The archive or unpacked folders of a corpus; none if it is not on this machine."""
+    source = source_of(name)
+    if source.embedded:
+        return [EXAMPLES / source.filename]
+    for folder in _search_path():
+        for names in ([source.filename], source.unpacked, [source.filename.partition(".")[0]]):
+            if names and all((folder / entry).exists() for entry in names):
+                return [folder / entry for entry in names]
+    return []
+
+
+def fetch(name: str) -> list[Path]:
+    """Like `locate`, but downloads what is missing."""
+    if paths := locate(name):
+        return paths
+    source = source_of(name)
+    if source.url is None:
+        raise CorpusUnavailable(
+            f"its corpus has no verified download address, and neither {source.filename} nor its "
+            "unpacked folder is in the folder that GEFL_DATA names"
+        )
+    remedy = (
+        f"Get {source.filename} another way and put it in {_search_path()[0]}, "
+        "or set GEFL_DATA to the folder that holds it."
+    )
+    target = _search_path()[-1] / source.filename
+    download(source.url, source.sha256, target, lambda draft: _read(source, [draft]), remedy)
+    return [target]
+
+
+def files_digest(paths: Sequence[Path]) -> str:
+    return digest(*(read_members(path) if path.is_dir() else path.read_bytes() for path in paths))
+
+
+def _search_path() -> list[Path]:
+    own = os.environ.get("GEFL_DATA")
+    return [*([Path(own).expanduser()] if own else []), cache_folder() / "corpora"]
+
+
+def _read(
+    source: Source, paths: Sequence[Path], part: formats.PostPart = "body"
+) -> list[LabelledText]:
+    options = {"part": part} if source.read is formats.newsgroups else {}
+    remedy = f"Replace it with a whole copy of {source.filename}."
+    try:
+        documents = [document for path in paths for document in source.read(path, **options)]
+    except GeflError:
+        raise
+    except (ValueError, IndexError, OSError) as error:
+        raise GeflError(f"{paths[0]}: not in this corpus's format. {remedy}") from error
+    if not documents:
+        raise GeflError(f"{paths[0]}: holds no document of this corpus. {remedy}")
+    found = Counter(document.label for document in documents)
+    expected = Counter(source.class_counts or found)
+    for label in sorted(found | expected):
+        if found[label] != expected[label]:
+            raise GeflError(
+                f"{paths[0]}: class '{label}' has {found[label]:,} documents, "
+                f"not {expected[label]:,}. {remedy}"
+            )
+    return documents
