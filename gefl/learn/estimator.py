@@ -1,0 +1,134 @@
+"""GE-FL as a scikit-learn estimator."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any, Self, get_args
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted, check_scalar, validate_data
+
+from gefl.learn.fit import DEFAULT_STOPPING, NotConvergedWarning, as_features
+from gefl.learn.ge import Constraints, train_ge
+from gefl.learn.lbfgs import Stopping
+from gefl.learn.linear import LinearModel
+from gefl.support.arrays import Array
+from gefl.text.constraint_weights import ConstraintWeighting
+
+
+class GEClassifier(ClassifierMixin, BaseEstimator):
+    """Multinomial logistic regression trained from labelled features and unlabelled rows.
+
+    Minimises the sum over constrained columns k of KL(targets[k] || mean prediction for the rows
+    that have k), plus a Gaussian prior on the weights and the intercept.
+
+    Parameters
+    ----------
+    targets : mapping from column number to a distribution over the classes
+    variance : of the Gaussian prior
+    weighting : "presence" or "count"; how much a row counts toward a column's mean prediction
+    tol : stop when five iterations lower the objective by under this share each
+    max_iter : stop here with a ConvergenceWarning
+
+    Attributes
+    ----------
+    coef_, intercept_ : (classes, features) and (classes,), also for two classes
+    classes_ : 0, 1, ... in the order of the distributions
+    objective_, n_iter_, converged_ : how the fit ended
+    unmatched_ : the constrained columns that no row has, which were passed over
+    """
+
+    def __init__(
+        self,
+        targets: Mapping[int, Sequence[float]] | None = None,
+        variance: float = 1.0,
+        weighting: ConstraintWeighting = "presence",
+        tol: float = DEFAULT_STOPPING.tolerance,
+        max_iter: int = DEFAULT_STOPPING.max_iterations,
+    ) -> None:
+        self.targets = targets
+        self.variance = variance
+        self.weighting = weighting
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        """Fit on a sparse or dense matrix. `y` is ignored."""
+        self._check_settings()
+        X = as_features(validate_data(self, X, accept_sparse="csr", dtype=np.float32))
+        columns, targets = self._checked_targets()
+        constraints = Constraints.on_columns(X, columns, targets, self.weighting)
+        if (constraints.weights.data < 0).any():
+            raise ValueError("weighting='count' needs constrained columns with no negative value.")
+        self.unmatched_ = columns[constraints.weights.sum(axis=0) == 0]
+        if len(self.unmatched_):
+            warnings.warn(
+                f"No row has the constrained columns {self.unmatched_.tolist()}.", stacklevel=2
+            )
+
+        with warnings.catch_warnings(action="ignore", category=NotConvergedWarning):
+            fit = train_ge(
+                X, constraints, self.variance, stopping=Stopping(self.tol, self.max_iter)
+            )
+        if not fit.converged:
+            message = f"No convergence in {fit.iterations} iterations. Raise max_iter or scale X."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+
+        self.classes_ = np.arange(targets.shape[1])
+        self.coef_, self.intercept_ = fit.weights.T, fit.intercept
+        self.objective_, self.n_iter_, self.converged_ = (
+            fit.objective,
+            fit.iterations,
+            fit.converged,
+        )
+        return self
+
+    def decision_function(self, X: Any) -> Array:
+        """(rows, classes) logits; for two classes, the log odds of the second."""
+        X = self._checked_input(X)
+        logits = LinearModel(self.coef_.T, self.intercept_).logits(X)
+        return logits[:, 1] - logits[:, 0] if len(self.classes_) == 2 else logits
+
+    def predict_proba(self, X: Any) -> Array:
+        X = self._checked_input(X)
+        return LinearModel(self.coef_.T, self.intercept_).predict_proba(X)
+
+    def predict(self, X: Any) -> Array:
+        return self.predict_proba(X).argmax(axis=1)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.target_tags.required = False
+        return tags
+
+    def _checked_input(self, X: Any) -> Any:
+        check_is_fitted(self, "coef_")
+        return validate_data(self, X, accept_sparse="csr", reset=False)
+
+    def _check_settings(self) -> None:
+        if not 0 < check_scalar(self.variance, "variance", Real) < np.inf:
+            raise ValueError(f"variance must be positive and finite, not {self.variance}.")
+        check_scalar(self.tol, "tol", Real, min_val=0)
+        check_scalar(self.max_iter, "max_iter", Integral, min_val=1)
+        if self.weighting not in get_args(ConstraintWeighting):
+            raise ValueError(f"weighting must be 'presence' or 'count', not {self.weighting!r}.")
+
+    def _checked_targets(self) -> tuple[Array, Array]:
+        if not self.targets:
+            raise ValueError("targets must map at least one column to a class distribution.")
+        n_classes = max(2, np.size(next(iter(self.targets.values()))))
+        for column, target in self.targets.items():
+            if not (isinstance(column, Integral) and 0 <= column < self.n_features_in_):
+                raise ValueError(
+                    f"targets names column {column!r}, but X has {self.n_features_in_} feature(s)."
+                )
+            if np.shape(target) != (n_classes,):
+                raise ValueError(f"targets[{column}] must list {n_classes} probabilities.")
+            if not (min(target) >= 0 and abs(sum(target) - 1) <= 0.011):  # .33 three times will do
+                raise ValueError(f"targets[{column}] must be non-negative and sum to 1.")
+        columns = sorted(self.targets)
+        targets = np.array([self.targets[column] for column in columns], np.float64)
+        return np.array(columns), targets / targets.sum(axis=1, keepdims=True)

@@ -1,0 +1,66 @@
+"""Fit the linear model to a sum of loss terms under a Gaussian prior."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy import sparse
+from threadpoolctl import ThreadpoolController
+
+from gefl.learn.lbfgs import Stopping, minimise
+from gefl.learn.linear import LinearModel
+from gefl.learn.spaces import smallest_space
+from gefl.learn.terms import Term, total
+from gefl.support.arrays import Array, Matrix
+
+DEFAULT_STOPPING = Stopping()
+
+
+class NotConvergedWarning(UserWarning):
+    """A fit stopped before its objective had settled."""
+
+
+@dataclass(frozen=True)
+class Fit(LinearModel):
+    objective: float
+    iterations: int
+    converged: bool
+
+
+def fit_linear(
+    features: Matrix | Array,
+    n_classes: int,
+    terms: Sequence[Term],
+    variance: float = 1.0,
+    stopping: Stopping = DEFAULT_STOPPING,
+) -> Fit:
+    """Minimise sum(terms) + (|weights|² + |intercept|²) / (2 variance), in float32, from zero."""
+    space = smallest_space(as_features(features))
+    shape = (features.shape[0], n_classes)
+    # Threaded BLAS would make results depend on the number of cores, and its spinning threads
+    # would crowd out those of the sparse products.
+    with _blas().limit(limits=1, user_api="blas"):
+        minimum = minimise(space, total(*terms), shape, variance, stopping)
+    if not minimum.converged:
+        warnings.warn(
+            f"Training stopped after {minimum.iterations} iterations without converging. "
+            "Allow more iterations, lower the variance or scale the features down.",
+            NotConvergedWarning,
+            stacklevel=2,
+        )
+    model = space.model(minimum.vector)
+    return Fit(model.weights, model.intercept, *minimum[1:])
+
+
+def as_features(features: Matrix | Array) -> Matrix | Array:
+    """float32, and CSR if sparse; no copy if it already is."""
+    if sparse.issparse(features):
+        return sparse.csr_array(features, dtype=np.float32)
+    return np.asarray(features, np.float32)
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController()

@@ -1,0 +1,23 @@
+"""The linear softmax model that nearly every trainer returns. Quick to import."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gefl.support.arrays import Array, Matrix
+
+
+@dataclass(frozen=True)
+class LinearModel:
+    weights: Array
+    """(features, classes), the layout in which a sparse product needs no copy."""
+    intercept: Array
+    """(classes,)"""
+
+    def logits(self, features: Matrix | Array) -> Array:
+        return features @ self.weights + self.intercept
+
+    def predict_proba(self, features: Matrix | Array) -> Array:
+        logits = self.logits(features).astype(np.float64)
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
