@@ -5,21 +5,23 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from gefl.learn.kernels import log_softmax, multiply, softmax, through_softmax
+from gefl.learn.kernels import log_softmax, softmax, through_softmax
+from gefl.learn.product import multiply
 from gefl.support.arrays import Array, Matrix
 
 Term = Callable[[Array], tuple[float, Array]]
 
 
 def generalized_expectation(
-    weights: Matrix, targets: Array, strengths: Array | float = 1.0
+    weights: Matrix, targets: Array, strengths: Array | float = 1.0, pooled: Array | None = None
 ) -> Term:
     """GE-FL: the sum over constraints k of strengths[k] * KL(targets[k] || expected[k]).
 
         expected[k] = sum_d weights[d, k] p(. | d) / sum_d weights[d, k]
 
     `weights` is (documents, constraints), the paper's x_k; `targets` is (constraints, classes).
-    A constraint that matches no document adds nothing.
+    A constraint that matches no document adds nothing. `pooled` marks classes with equal targets
+    of which only the sum is asked for, however it divides among them.
     """
     totals = weights.sum(axis=0, dtype=np.float64)
     matched = np.flatnonzero(totals)
@@ -28,10 +30,14 @@ def generalized_expectation(
     spreading = averaging.T.tocsr()
     pull = (np.reshape(strengths, (-1, 1)) * targets)[matched]
     log_targets = np.log(np.where(targets > 0, targets, 1))[matched]
+    pool = pooled[matched] if pooled is not None and pooled.any() else None
 
     def term(logits: Array) -> tuple[float, Array]:
         probabilities = softmax(logits)
         expected = multiply(averaging, probabilities).astype(np.float64)
+        if pool is not None:
+            pool_means = (expected * pool).sum(axis=1) / np.maximum(pool.sum(axis=1), 1)
+            expected = np.where(pool, pool_means[:, None], expected)
         divergence = float(np.sum(pull * (log_targets - np.log(expected))))
         gradient = multiply(spreading, (-pull / expected).astype(logits.dtype))
         return divergence, through_softmax(probabilities, gradient)
