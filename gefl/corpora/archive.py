@@ -36,7 +36,7 @@ def read_members(path: Path) -> list[Member]:
             entries, allowance = _folder_entries(path), float("inf")
         else:
             entries = _zip_entries(path) if zipfile.is_zipfile(path) else _tar_entries(path)
-            allowance = max(_ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * path.stat().st_size)
+            allowance = expansion_allowance(path)
         for name, size, read in entries:
             allowance -= size + _HEADER_BYTES
             if allowance < 0:
@@ -57,6 +57,11 @@ def read_members(path: Path) -> list[Member]:
     except (OSError, RuntimeError) as error:  # zipfile reports a password as a RuntimeError
         raise GeflError(f"{path}: cannot be read ({error}). Check the file.") from error
     return sorted(members)
+
+
+def expansion_allowance(path: Path) -> int:
+    """How many bytes a packed file may unpack to."""
+    return max(_ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * path.stat().st_size)
 
 
 def _is_hidden(name: str) -> bool:

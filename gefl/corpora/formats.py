@@ -31,13 +31,13 @@ _HTTP_HEADER = re.compile(r"\A(?:(?:HTTP/|[\w-]+: )[^\n]*\n)+")
 def newsgroups(path: Path, part: PostPart = "body") -> Texts:
     for folders, post in _latin1_files(path):
         in_test_set = "20news-bydate-test" in (path.name, *folders)
-        yield LabelledText(_post_text(post, part), folders[-1], in_test_set)
+        yield LabelledText(post_text(post, part), folders[-1], in_test_set)
 
 
 def webkb(path: Path) -> Texts:
     for folders, page in _latin1_files(path):
         if len(folders) >= 2 and folders[-2] in ("course", "faculty", "project", "student"):
-            yield LabelledText(_page_text(page), folders[-2])
+            yield LabelledText(page_text(page), folders[-2])
 
 
 def industry_sector(path: Path) -> Texts:
@@ -45,7 +45,7 @@ def industry_sector(path: Path) -> Texts:
     for folders, page in _latin1_files(path):
         levels = [f.rpartition(".")[0] for f in folders if f.endswith((".sector", ".industry"))]
         if levels:
-            yield LabelledText(_page_text(page), ".".join(levels))
+            yield LabelledText(page_text(page), ".".join(levels))
 
 
 def movie_reviews(path: Path) -> Texts:
@@ -87,7 +87,7 @@ def _latin1_files(path: Path) -> Iterator[tuple[list[str], str]]:
             yield folders, content.decode("latin-1")
 
 
-def _post_text(post: str, part: PostPart) -> str:
+def post_text(post: str, part: PostPart) -> str:
     header, body, *_ = *_BLANK_LINE.split(post, maxsplit=1), ""
     match part:
         case "body":
@@ -100,5 +100,5 @@ def _post_text(post: str, part: PostPart) -> str:
             return post
 
 
-def _page_text(page: str) -> str:
+def page_text(page: str) -> str:
     return visible_text(_HTTP_HEADER.sub("", page))

@@ -1,0 +1,72 @@
+"""A folder or archive with one document in each file."""
+
+import re
+from collections.abc import Sequence
+from os.path import commonprefix
+from pathlib import Path
+
+from gefl.corpora.archive import Member, read_members
+from gefl.corpora.documents.decoding import decode
+from gefl.corpora.documents.source import DocumentSource
+from gefl.corpora.documents.table import Row, Table
+from gefl.corpora.formats import page_text, post_text
+from gefl.support.errors import GeflError
+from gefl.support.progress import note
+
+NOT_DOCUMENTS = (
+    ".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xls", ".ods", ".yaml", ".yml",
+    ".gefl", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".css", ".js", ".svg",
+    ".png", ".jpg", ".jpeg", ".gif", ".zip", ".gz", "thumbs.db", "desktop.ini",
+)  # fmt: skip
+
+_HEADER = re.compile(r"(?:HTTP/.*\n)?(?:[\w-]+:.*\n|[ \t]+\S.*\n)*+")
+_PAGE = re.compile(r"\s*<(?:!doctype html|html|head|title|body)\b", re.IGNORECASE)
+
+
+def files_table(path: Path, source: DocumentSource) -> Table:
+    """Each file's path is its id, and its subfolder its label."""
+    return _table(read_members(path), source)
+
+
+def page_table(file: Path, source: DocumentSource) -> Table:
+    return Table(["id", "text"], iter([[source.path.name, page_text(decode(file.read_bytes()))]]))
+
+
+def _table(members: Sequence[Member], source: DocumentSource) -> Table:
+    texts, skipped = {}, []
+    for name, content in members:
+        if name.lower().endswith(NOT_DOCUMENTS) or "\0" in (
+            text := decode(content, source.encoding)
+        ):
+            skipped.append(name)
+        else:
+            texts[name] = _readable(name, text)
+    if skipped and not texts:
+        raise GeflError(
+            f"{source} holds no text or HTML file, only others such as {skipped[0]}. "
+            "Name a table itself; convert PDF and Word files to text."
+        )
+    if skipped:
+        note(f"{source}: {len(skipped):,} not text or HTML and skipped, such as {skipped[0]}.")
+    rows: list[Row] = list(zip(texts, texts.values(), _labels(list(texts)), strict=True))
+    return Table(["id", "text", "label"], iter(rows))
+
+
+def _readable(name: str, text: str) -> str:
+    """Without markup, or the routing headers of a message, which tend to give its class away."""
+    header = (_HEADER.match(text) or [""])[0].lower()
+    if all(f"\n{field}:" in f"\n{header}" for field in ("from", "subject")):
+        if text[len(header) :][:1] in ("\r", "\n"):
+            return post_text(text, "subject-and-body")
+    elif name.lower().endswith((".html", ".htm")) or "text/html" in header or _PAGE.match(text):
+        return page_text(text)
+    return text
+
+
+def _labels(names: Sequence[str]) -> list[str]:
+    """The first level of folders that tells files apart, for archives wrap all in one folder."""
+    folders = [name.split("/")[:-1] for name in names]
+    depth = len(commonprefix(folders))
+    if all(len(path) == depth for path in folders):
+        depth = max(depth - 1, 0)
+    return [path[depth] if len(path) > depth else "" for path in folders]

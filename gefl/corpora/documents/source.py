@@ -1,0 +1,24 @@
+"""Where documents are, and what the user has said about how to read them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+STDIN = Path("-")
+
+
+@dataclass(frozen=True)
+class DocumentSource:
+    """Whatever is left out is found from the file. Columns go by name, or by number from 1."""
+
+    path: Path
+    text_columns: tuple[str, ...] = ()
+    id_column: str | None = None
+    label_column: str | None = None
+    format: str | None = None
+    """A key of `formats.READERS`."""
+    has_header: bool = True
+    sheet: str | None = None
+    encoding: str | None = None
+
+    def __str__(self) -> str:
+        return "standard input" if self.path == STDIN else str(self.path)
