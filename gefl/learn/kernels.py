@@ -1,37 +1,13 @@
-"""The inner loops of training. numba compiles them on first use and keeps the result on disk."""
-
-from itertools import pairwise
+"""Loops over dense rows. numba compiles them on first use and keeps the result on disk."""
 
 import numpy as np
 from numba import njit
 
-from gefl.support.arrays import Array, Matrix
-from gefl.support.threads import thread_count, thread_map
+from gefl.support.arrays import Array
 
 kernel = njit(cache=True, nogil=True, fastmath={"contract", "reassoc"}, error_model="numpy")
 
-_WORK_PER_THREAD = 1_000_000  # multiplications; for fewer, waking a thread costs more than it saves
 _LOWEST_LOGIT = -40.0  # keeps float32 probabilities clear of zero and of slow subnormal numbers
-
-
-def multiply(matrix: Matrix | Array, block: Array) -> Array:
-    """`matrix @ block` for a narrow block, bit for bit the same on any number of threads."""
-    if isinstance(matrix, np.ndarray):
-        return matrix @ block
-    block = np.ascontiguousarray(block)
-    product = np.empty((matrix.shape[0], block.shape[1]), block.dtype)
-    # Unsigned indices spare numba its test for negative ones.
-    columns = matrix.indices.view(f"u{matrix.indices.itemsize}")
-
-    def multiply_part(rows: tuple[int, int]) -> None:
-        start, stop = rows
-        starts = matrix.indptr[start : stop + 1]
-        _multiply_rows(starts, columns, matrix.data, block, product[start:stop])
-
-    parts = min(thread_count(), 1 + matrix.nnz * block.shape[1] // _WORK_PER_THREAD)
-    cuts = [matrix.indptr.searchsorted(np.int32(matrix.nnz // parts * i)) for i in range(1, parts)]
-    thread_map(multiply_part, list(pairwise([0, *cuts, len(product)])))
-    return product
 
 
 def softmax(logits: Array) -> Array:
@@ -67,26 +43,6 @@ def add_multiple(target: Array, multiple: float, source: Array) -> None:
     flat_target, flat_source, factor = target.reshape(-1), source.reshape(-1), np.float32(multiple)
     for at in range(len(flat_target)):
         flat_target[at] += factor * flat_source[at]
-
-
-@kernel
-def _multiply_rows(starts: Array, columns: Array, values: Array, block: Array, out: Array) -> None:
-    for row in range(out.shape[0]):
-        total = out[row]
-        for c in range(len(total)):
-            total[c] = 0
-        at, stop = np.int64(starts[row]), np.int64(starts[row + 1])
-        while at + 4 <= stop:  # four entries at once, so that `total` is stored a quarter as often
-            b0, b1 = block[columns[at]], block[columns[at + 1]]
-            b2, b3 = block[columns[at + 2]], block[columns[at + 3]]
-            v0, v1, v2, v3 = values[at], values[at + 1], values[at + 2], values[at + 3]
-            for c in range(len(total)):
-                total[c] += v0 * b0[c] + v1 * b1[c] + v2 * b2[c] + v3 * b3[c]
-            at += 4
-        for last in range(at, stop):
-            b0, v0 = block[columns[last]], values[last]
-            for c in range(len(total)):
-                total[c] += v0 * b0[c]
 
 
 @kernel

@@ -15,7 +15,7 @@ from gefl.learn.spaces import Space
 from gefl.learn.terms import Term
 from gefl.support.arrays import Array
 
-_MEMORY = 6
+_MEMORY = 10
 _WINDOW = 5  # one slow iteration proves little; L-BFGS often speeds up again
 _SUFFICIENT_DECREASE = 1e-4
 _CURVATURE = 0.9
@@ -24,7 +24,7 @@ _MAX_TRIAL_STEPS = 40
 
 @dataclass(frozen=True)
 class Stopping:
-    tolerance: float = 1e-4
+    tolerance: float = 3e-4
     """Stop when the last five iterations lowered the objective by under this share each."""
     max_iterations: int = 1000
 

@@ -5,8 +5,8 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
-from gefl.learn.kernels import multiply
 from gefl.learn.linear import LinearModel
+from gefl.learn.product import multiply
 from gefl.support.arrays import Array, Matrix
 
 

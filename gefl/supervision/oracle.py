@@ -55,8 +55,11 @@ class Oracle:
         n_classes = distributions.shape[1]
         best = distributions.max(axis=1, keepdims=True)
         classes = distributions == best if n_classes == 2 else distributions > best / 2
-        kept = (best[:, 0] > lift / n_classes) & (classes.sum(axis=1) <= n_classes / 2)
+        kept = self.is_predictive(candidates, lift) & (classes.sum(axis=1) <= n_classes / 2)
         return Associations(candidates, classes)[kept]
+
+    def is_predictive(self, columns: Array, lift: float) -> Array:
+        return self._class_given_word[columns].max(axis=1) > lift / self._one_hot.shape[1]
 
     def distributions(self, columns: Array) -> Array:
         """oracle-distributions: the true p(class | word)."""

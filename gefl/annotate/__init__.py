@@ -1,0 +1,1 @@
+"""The study protocol, simulated annotators and the labelling page."""

@@ -1,0 +1,58 @@
+"""Section 5.4's protocol: lda-features one at a time, then documents by uncertainty sampling.
+
+The next item depends on the log alone, so a study resumes from its log.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gefl.learn.classifiers import LogisticRegression
+from gefl.supervision.log import Kind, Log
+from gefl.support.arrays import Array, Matrix
+from gefl.support.cache import digest
+
+
+class Item(NamedTuple):
+    kind: Kind
+    item: str | int
+
+
+def is_held_out(n_documents: int) -> Array:
+    """Every fourth document is never shown, and is kept for scoring."""
+    return np.arange(n_documents) % 4 == 3
+
+
+def documents_digest(texts: Sequence[str]) -> str:
+    return digest(*(text.encode(errors="replace") for text in texts))
+
+
+@dataclass(frozen=True)
+class Study:
+    counts: Matrix
+    words: Sequence[str]
+    """The words to show, in order."""
+    n_documents: int = 100
+
+    def next_item(self, log: Log) -> Item | None:
+        answered = {answer.item for answer in log.answers}
+        for word in self.words:
+            if word not in answered:
+                return Item("word", word)
+        shown = [int(answer.item) for answer in log.of_kind("document")]
+        is_open = ~is_held_out(self.counts.shape[0])
+        is_open[shown] = False
+        if len(shown) >= self.n_documents or not is_open.any():
+            return None
+        return Item("document", self._least_certain(log, np.flatnonzero(is_open)))
+
+    def _least_certain(self, log: Log, rows: Array) -> int:
+        """By logistic regression on the documents labelled so far; at random before any."""
+        rows = np.random.default_rng(0).permutation(rows)
+        if not (labels := log.labels("document")):
+            return int(rows[0])
+        one_hot = np.eye(len(log.header.classes))[list(labels.values())]
+        model = LogisticRegression(self.counts[list(labels)])(one_hot)
+        return int(rows[model.predict_proba(self.counts).max(axis=1)[rows].argmin()])

@@ -1,0 +1,84 @@
+"""Classifiers that train on weighted labels: naive Bayes and logistic regression."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from gefl.learn.fit import as_features, fit_linear
+from gefl.learn.kernels import log_softmax
+from gefl.learn.linear import LinearModel
+from gefl.learn.product import multiply
+from gefl.learn.terms import likelihood
+from gefl.support.arrays import Array, Matrix
+
+
+class Trained(Protocol):
+    @property
+    def log_prior(self) -> float:
+        """Of the parameters, up to a constant."""
+
+    def log_scores(self, features: Matrix) -> Array:
+        """log p(document, class) for a joint model, log p(class | document) otherwise."""
+
+    def predict_proba(self, features: Matrix) -> Array: ...
+
+
+class Classifier(Protocol):
+    def __call__(self, soft_labels: Array) -> Trained:
+        """Train on the documents given at construction. A row of zeros leaves its document out."""
+
+
+@dataclass(frozen=True)
+class JointModel(LinearModel):
+    log_prior: float
+
+    def log_scores(self, features: Matrix) -> Array:
+        return multiply(features, self.weights) + self.intercept
+
+
+class ConditionalModel(JointModel):
+    def log_scores(self, features: Matrix) -> Array:
+        return log_softmax(super().log_scores(features))[0]
+
+
+class NaiveBayes:
+    """Multinomial naive Bayes with additive smoothing. Words that it never saw are passed over."""
+
+    def __init__(self, features: Matrix, word_prior: float, class_prior: float) -> None:
+        self._by_word = as_features(features).T.tocsr()
+        self._word_prior, self._class_prior = word_prior, class_prior
+
+    def __call__(self, soft_labels: Array) -> JointModel:
+        soft_labels = soft_labels.astype(np.float32)
+        word_counts = multiply(self._by_word, soft_labels)
+        # Sums as products, since numpy is slow to reduce a narrow array.
+        seen = (word_counts @ np.ones(soft_labels.shape[1], np.float32) > 0).astype(np.float32)
+        word_counts += self._word_prior
+        word_counts /= seen @ word_counts if seen.any() else 1
+        log_words = np.log(word_counts, out=word_counts)
+        log_words *= seen[:, np.newaxis]
+
+        class_counts = soft_labels.sum(axis=0, dtype=np.float64) + self._class_prior
+        log_classes = np.log(class_counts / class_counts.sum()).astype(np.float32)
+        log_prior = self._word_prior * log_words.sum() + self._class_prior * log_classes.sum()
+        return JointModel(log_words, log_classes, float(log_prior))
+
+
+class LogisticRegression:
+    def __init__(self, features: Matrix, variance: float = 1.0) -> None:
+        self._features, self._variance = features, variance
+
+    def __call__(self, soft_labels: Array) -> ConditionalModel:
+        rows = np.flatnonzero(soft_labels.any(axis=1))
+        loss = likelihood(soft_labels[rows])
+        fit = fit_linear(self._features[rows], soft_labels.shape[1], [loss], self._variance)
+        squared_length = np.square(fit.weights).sum() + np.square(fit.intercept).sum()
+        return ConditionalModel(fit.weights, fit.intercept, -squared_length / (2 * self._variance))
+
+
+def normalise_lengths(counts: Matrix, length: float) -> Matrix:
+    """Scale each document to `length` tokens, which tempers naive Bayes's confidence."""
+    scaled = counts.astype(np.float32)
+    scaled.data *= length / np.repeat(scaled.sum(axis=1), np.diff(scaled.indptr))
+    return scaled
