@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gefl.learn.estimator import GEClassifier
+    from gefl.model.estimator import KeywordClassifier
 
 __version__ = "0.1.0"
-__all__ = ["GEClassifier"]
+__all__ = ["GEClassifier", "KeywordClassifier"]
 
 # Imported on first use, so that the command line starts without scikit-learn.
-_HOMES = {"GEClassifier": "gefl.learn.estimator"}
+_HOMES = {"GEClassifier": "gefl.learn.estimator", "KeywordClassifier": "gefl.model.estimator"}
 
 
 def __getattr__(name: str) -> object:

@@ -5,7 +5,9 @@ from typing import Any
 import click
 
 from gefl import __version__
+from gefl.cli import evaluate, example, explain, predict, suggest, train
 from gefl.support.errors import GeflError
+from gefl.support.terminal import printable
 
 
 class _UserError(click.ClickException):
@@ -17,10 +19,18 @@ class _Group(click.Group):
         try:
             return super().invoke(ctx)
         except GeflError as error:
-            raise _UserError(str(error)) from error
+            raise _UserError(printable(str(error))) from error
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="gefl")
 def main() -> None:
     """Train text classifiers from a few labelled words and unlabelled documents."""
+
+
+main.add_command(example.example)
+main.add_command(train.train)
+main.add_command(predict.predict)
+main.add_command(evaluate.evaluate)
+main.add_command(explain.explain)
+main.add_command(suggest.suggest)

@@ -6,11 +6,13 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
+from gefl.support.terminal import printable
+
 Item = TypeVar("Item")
 
 
 def note(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
+    tqdm.write(printable(message), file=sys.stderr)
 
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:

@@ -8,8 +8,23 @@ from gefl.corpora.documents.table import Row, Table, as_text
 from gefl.support.errors import GeflError
 
 _TEXT_NAMES = frozenset(
-    "text texts body message content description comment comments review document tweet "
-    "sentence abstract article feedback".split()
+    [
+        "text",
+        "texts",
+        "body",
+        "message",
+        "content",
+        "description",
+        "comment",
+        "comments",
+        "review",
+        "document",
+        "tweet",
+        "sentence",
+        "abstract",
+        "article",
+        "feedback",
+    ]
 )
 _LABEL_NAMES = ("label", "class", "category")
 _PROSE_BYTES = 20

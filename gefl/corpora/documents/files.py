@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import Path
 
 from gefl.corpora.archive import Member, read_members
@@ -66,7 +66,7 @@ def _readable(name: str, text: str) -> str:
 def _labels(names: Sequence[str]) -> list[str]:
     """The first level of folders that tells files apart, for archives wrap all in one folder."""
     folders = [name.split("/")[:-1] for name in names]
-    depth = len(commonprefix(folders))
+    depth = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders, strict=False))))
     if all(len(path) == depth for path in folders):
         depth = max(depth - 1, 0)
     return [path[depth] if len(path) > depth else "" for path in folders]

@@ -1,0 +1,59 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+Command = Callable[..., None]
+
+PATH = click.Path(path_type=Path, allow_dash=True)
+
+model_argument = click.argument("model_path", metavar="MODEL", type=PATH)
+method_option = click.option(
+    "--method", metavar="NAME", help="How to train. 'ge-fl' is the paper's model."
+)
+
+_READING_OPTIONS = [
+    click.option(
+        "--text-column",
+        "text_columns",
+        metavar="NAME",
+        multiple=True,
+        help="The column of text, by name or number. Repeat it to join several.",
+    ),
+    click.option("--id-column", metavar="NAME", help="The column of ids.  [default: id]"),
+    click.option(
+        "--format",
+        metavar="KIND",
+        help="csv, tsv, xlsx, jsonl, parquet, lines, html or files, where the name does not tell.",
+    ),
+    click.option("--no-header", is_flag=True, help="The first row is a document."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several."),
+    click.option("--encoding", metavar="NAME", help="Such as cp1250, where it is found wrongly."),
+]
+
+
+def documents_argument(required: bool = True) -> Callable[[Command], Command]:
+    """DOCS and the options for reading it, which reach the command as one `source`.
+
+    A command's own --label-column becomes part of the source too.
+    """
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_source(docs: Path | None, no_header: bool, **options: Any) -> None:
+            from gefl.corpora.documents import DocumentSource
+
+            names = ("text_columns", "id_column", "label_column", "format", "sheet", "encoding")
+            reading = {name: options.pop(name) for name in names if name in options}
+            source = DocumentSource(docs, has_header=not no_header, **reading) if docs else None
+            command(source=source, **options)
+
+        for option in reversed(_READING_OPTIONS):
+            option(with_source)
+        return click.argument("docs", type=PATH, required=required)(with_source)
+
+    return decorate

@@ -1,0 +1,27 @@
+"""Where a command may write."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from gefl.corpora.documents.files import NOT_DOCUMENTS
+from gefl.corpora.documents.source import STDIN
+from gefl.support.errors import GeflError
+
+
+def refuse_to_overwrite(out: Path, *inputs: Path | None) -> None:
+    """An output may not replace an input under any name, nor land among a folder's documents."""
+    for path in filter(None, inputs):
+        if _is_same_file(out, path):
+            raise GeflError(f"{out} is an input, which would be lost. Choose another name.")
+        is_inside = path.is_dir() and out.resolve().is_relative_to(path.resolve())
+        if is_inside and not out.name.lower().endswith(NOT_DOCUMENTS):
+            raise GeflError(f"{out} is among the documents of {path}. Choose another place.")
+
+
+def _is_same_file(out: Path, path: Path) -> bool:
+    with suppress(OSError):
+        read = os.fstat(sys.stdin.fileno()) if path == STDIN else path.stat()
+        return out.is_file() and os.path.samestat(out.stat(), read)
+    return False

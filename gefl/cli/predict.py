@@ -1,0 +1,58 @@
+"""gefl predict"""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gefl.cli.options import PATH, documents_argument, model_argument
+
+if TYPE_CHECKING:
+    from gefl.corpora.documents import DocumentSource
+
+
+@click.command()
+@model_argument
+@click.option("--out", type=PATH, default="-", help="The CSV file to write.  [default: stdout]")
+@click.option("--keep-columns", is_flag=True, help="Add the input's columns to each row.")
+@click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    default=0,
+    help="Leave the label blank below this confidence.",
+)
+@documents_argument()
+def predict(
+    model_path: Path, source: "DocumentSource", out: Path, keep_columns: bool, min_confidence: float
+) -> None:
+    """Label documents: one CSV row for each, in order.
+
+    A document with no word that the model knows gets a blank label and confidence 0.
+
+    \b
+    Examples:
+      gefl predict tickets.gefl new.xlsx --keep-columns --out labelled.csv
+      echo "my parcel is late" | gefl predict tickets.gefl -
+    """
+    import sys
+
+    from gefl.cli.outputs import refuse_to_overwrite
+    from gefl.corpora.documents import read_batches
+    from gefl.corpora.documents.formats import SUFFIXES
+    from gefl.model.model_file import load_model
+    from gefl.model.predictions_file import write_predictions
+    from gefl.support.atomic import atomic_file
+    from gefl.support.errors import GeflError
+    from gefl.support.progress import note, track
+
+    refuse_to_overwrite(out, source.path, model_path)
+    if out.suffix.lower() in (*SUFFIXES["xlsx"], *SUFFIXES["jsonl"], *SUFFIXES["parquet"]):
+        raise GeflError(f"{out}: predictions are written as CSV. End the name in .csv.")
+    model = load_model(model_path)
+    batches = track(read_batches(source, with_columns=keep_columns), "Batches")
+    with nullcontext(sys.stdout.buffer) if str(out) == "-" else atomic_file(out) as file:
+        tally = write_predictions(model, batches, file, min_confidence)
+    for count, why in (tally.unknown, "no known word"), (tally.unsure, "too little confidence"):
+        if count:
+            note(f"{count:,} of {tally.documents:,} documents have a blank label: {why}.")

@@ -1,0 +1,1 @@
+"""The text classifier: its methods, saving, scoring, explanations and word suggestions."""

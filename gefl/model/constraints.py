@@ -1,0 +1,63 @@
+"""Knowledge becomes loss terms, which any method can fit its features to."""
+
+import numpy as np
+from scipy import sparse
+
+from gefl.learn.terms import Term, generalized_expectation, likelihood
+from gefl.model.knowledge import Knowledge
+from gefl.supervision.references import schapire
+from gefl.support.arrays import Array, Matrix
+from gefl.text.constraint_weights import constraint_weights
+
+_AGAINST = 0.1
+"""A word leaves a class that it speaks against this part of an even share."""
+_CATCH_ALL = 0.7
+"""The catch-all's share of the documents with no keyword; the rest are unspotted members."""
+_SHARES_STRENGTH = 10.0
+
+
+def loss_terms(knowledge: Knowledge, counts: Matrix) -> list[Term]:
+    n_classes = len(knowledge.classes)
+    presence = constraint_weights(counts[:, knowledge.associations.columns], "presence")
+    targets, pooled = keyword_targets(knowledge)
+    terms = [generalized_expectation(presence, targets, knowledge.strengths, pooled)]
+    # Terms about whole classes must hold their own against the keywords', however many.
+    weight = max(1, knowledge.strengths.sum() / n_classes)
+    if not np.isnan(knowledge.shares).all():
+        everything = np.ones(counts.shape[0], dtype=bool)
+        terms.append(_share_term(everything, knowledge.shares, _SHARES_STRENGTH * weight))
+    if knowledge.catch_all is not None and np.isnan(knowledge.shares[knowledge.catch_all]):
+        shares = np.where(np.arange(n_classes) == knowledge.catch_all, _CATCH_ALL, np.nan)
+        unclaimed = knowledge.associations.votes(counts).sum(axis=1) == 0
+        terms.append(_share_term(unclaimed, shares, weight))
+    if len(knowledge.labels):
+        terms.append(likelihood(np.eye(n_classes)[knowledge.labels], knowledge.labelled_rows))
+    return terms
+
+
+def keyword_targets(knowledge: Knowledge) -> tuple[Array, Array]:
+    """(words, classes) reference distributions, and the classes pooled in each.
+
+    Plain keywords get Schapire's. Where the user spoke of some classes only, by a probability or
+    a negative word, what is left may fall on the others in any way.
+    """
+    listed, n_classes = knowledge.associations.classes, len(knowledge.classes)
+    is_plain = listed.any(axis=1) & np.isnan(knowledge.stated).all(axis=1)
+    given = np.where(knowledge.against, _AGAINST / n_classes, knowledge.stated)
+    plain = schapire(knowledge.associations) * np.where(knowledge.against, _AGAINST, 1)
+    given[is_plain] = plain[is_plain]
+    return _completed(given)
+
+
+def _share_term(documents: Array, shares: Array, strength: float) -> Term:
+    targets, pooled = _completed(shares[None, :])
+    weights = sparse.csr_array(documents[:, None], dtype=np.float32)
+    return generalized_expectation(weights, targets, strength, pooled)
+
+
+def _completed(given: Array) -> tuple[Array, Array]:
+    """Distributions in which the NaNs of `given` share what is left, and where those were."""
+    pooled = np.isnan(given)
+    left = np.maximum(0, 1 - np.nansum(given, axis=1, keepdims=True))
+    mass = np.where(pooled, left / np.maximum(1, pooled.sum(axis=1, keepdims=True)), given)
+    return mass / mass.sum(axis=1, keepdims=True), pooled

@@ -1,0 +1,112 @@
+"""A model's predictions against true labels."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gefl.corpora.documents import Documents
+from gefl.model.knowledge import catch_all_of
+from gefl.model.text_model import NO_LABEL, TextModel
+from gefl.supervision.words.words import MAX_CLASSES
+from gefl.support.arrays import Array
+from gefl.support.errors import GeflError
+from gefl.support.progress import note
+
+UNLABELLED = "(none)"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    classes: tuple[str, ...]
+    confusion: Array
+    """(true, predicted + 1) counts. The last column is for documents that got no label."""
+
+    @property
+    def support(self) -> Array:
+        return self.confusion.sum(axis=1)
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.confusion.trace() / self.confusion.sum())
+
+    @property
+    def precision(self) -> Array:
+        return self.confusion.diagonal() / np.maximum(self._predicted, 1)
+
+    @property
+    def recall(self) -> Array:
+        return self.confusion.diagonal() / np.maximum(self.support, 1)
+
+    @property
+    def f1(self) -> Array:
+        return 2 * self.confusion.diagonal() / np.maximum(self.support + self._predicted, 1)
+
+    @property
+    def macro_f1(self) -> float:
+        """Over the classes that are true or predicted of some document."""
+        return float(self.f1[self.support + self._predicted > 0].mean())
+
+    @property
+    def columns(self) -> list[str]:
+        """The headings of the columns of `confusion`, the last only if it is used."""
+        return [*self.classes, UNLABELLED] if self.confusion[:, -1].any() else list(self.classes)
+
+    @property
+    def _predicted(self) -> Array:
+        return self.confusion[:, :-1].sum(axis=0)
+
+    def as_json(self) -> dict[str, Any]:
+        names = "precision", "recall", "f1", "support"
+        return {
+            "documents": int(self.confusion.sum()),
+            "accuracy": self.accuracy,
+            "macro_f1": self.macro_f1,
+            "classes": {
+                label: {name: getattr(self, name)[row].item() for name in names}
+                for row, label in enumerate(self.classes)
+            },
+            "confusion": {
+                "true": self.classes,
+                "predicted": self.columns,
+                "counts": self.confusion[:, : len(self.columns)].tolist(),
+            },
+        }
+
+
+def evaluate(model: TextModel, batches: Iterable[Documents], origin: str) -> Evaluation:
+    """A document that gets no label counts as wrong."""
+    pairs: Counter[tuple[str, str]] = Counter()
+    for batch in batches:
+        pairs.update(zip(batch.labels, model.predict(batch.texts).labels(), strict=True))
+    if blank := sum(count for (true, _), count in pairs.items() if true == NO_LABEL):
+        note(f"{origin}: {blank:,} of {pairs.total():,} documents have no label and are left out.")
+    class_of = _match_labels({true for true, _ in pairs} - {NO_LABEL}, model, origin)
+    classes = tuple(dict.fromkeys([*model.classes, *sorted(class_of.values())]))
+    position = {name: number for number, name in enumerate([*classes, NO_LABEL])}
+    confusion = np.zeros((len(classes), len(classes) + 1), dtype=np.int64)
+    for (true, predicted), count in pairs.items():
+        if true != NO_LABEL:
+            confusion[position[class_of[true]], position[predicted]] += count
+    return Evaluation(classes, confusion)
+
+
+def _match_labels(labels: set[str], model: TextModel, origin: str) -> dict[str, str]:
+    """The class that each label means. Case is no difference, and a catch-all takes strangers."""
+    spellings = {name.casefold(): name for name in model.classes}
+    class_of = {x: x if x in model.classes else spellings.get(x.casefold(), "") for x in labels}
+    strangers = sorted(label for label, name in class_of.items() if not name)
+    listed = ", ".join(f"'{label[:40]}'" for label in strangers[:5]) + " ..." * (len(strangers) > 5)
+    if len(strangers) == len(labels) or len(strangers) > MAX_CLASSES:
+        raise GeflError(
+            f"{origin}: its labels ({listed or 'all blank'}) are not the model's classes "
+            f"({', '.join(model.classes)}). Name the right column with --label-column, or put "
+            "files in subfolders named as the classes."
+        )
+    catch_all = catch_all_of(model.words)
+    if strangers:
+        fate = f"count as '{catch_all}'" if catch_all else "count as errors"
+        note(f"{origin}: labels that are not classes of the model {fate}: {listed}.")
+    return {label: name or catch_all or label for label, name in class_of.items()}

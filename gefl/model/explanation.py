@@ -1,0 +1,77 @@
+"""The words that a model has learned for each class, and why a document got its label."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gefl.model.knowledge import keyword_terms
+from gefl.model.text_model import NO_LABEL, TextModel
+from gefl.support.arrays import Array
+
+
+class Evidence(NamedTuple):
+    term: str
+    weight: float
+    """In log odds."""
+    is_keyword: bool
+
+
+class Explanation(NamedTuple):
+    """The log odds of `label` over `runner_up` are `bias` plus the weights of all the words."""
+
+    label: str
+    confidence: float
+    runner_up: str
+    bias: float
+    supporting: list[Evidence]
+    opposing: list[Evidence]
+
+
+def learned_words(model: TextModel, top: int = 10) -> dict[str, list[Evidence]]:
+    """The words of which one occurrence does most for each class against the average class."""
+    weights, idf = model.scorer.linear.weights, model.scorer.weighting.idf
+    mean, columns = weights.mean(axis=1), np.arange(len(weights))
+    scale, keywords = 1 if idf is None else idf, set(keyword_terms(model.words).values())
+    return {
+        name: _evidence(model, columns, (weights[:, number] - mean) * scale, top, keywords)
+        for number, name in enumerate(model.classes)
+    }
+
+
+def explain(model: TextModel, texts: Sequence[str], top: int = 5) -> Iterator[Explanation]:
+    counts = model.vocabulary.count(texts)
+    predictions, features = model.predict_counts(counts), model.scorer.weighting.apply(counts)
+    linear, keywords = model.scorer.linear, set(keyword_terms(model.words).values())
+    ranked = np.argsort(-linear.logits(features), axis=1, kind="stable")[:, :2]
+    for row, confidence in enumerate(predictions.confidence.tolist()):
+        if not confidence:
+            yield Explanation(NO_LABEL, 0, NO_LABEL, 0, [], [])
+            continue
+        best, second = ranked[row]
+        cells = slice(*features.indptr[row : row + 2])
+        columns = features.indices[cells]
+        margins = linear.weights[columns, best] - linear.weights[columns, second]
+        pulls = features.data[cells] * margins
+        opposing = _evidence(model, columns, -pulls, top, keywords)
+        yield Explanation(
+            model.classes[best],
+            confidence,
+            model.classes[second],
+            float(linear.intercept[best] - linear.intercept[second]),
+            _evidence(model, columns, pulls, top, keywords),
+            [evidence._replace(weight=-evidence.weight) for evidence in opposing],
+        )
+
+
+def _evidence(
+    model: TextModel, columns: Array, weights: Array, top: int, keywords: set[str]
+) -> list[Evidence]:
+    """The highest of the positive weights."""
+    order = np.argsort(-weights, kind="stable")[:top]
+    terms = [model.vocabulary.terms[column] for column in columns[order]]
+    return [
+        Evidence(term, weight, term in keywords)
+        for term, weight in zip(terms, weights[order].tolist(), strict=True)
+        if weight > 0
+    ]

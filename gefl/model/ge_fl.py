@@ -1,0 +1,14 @@
+"""The paper's model: word counts, Schapire's distributions, a prior of variance 1."""
+
+from gefl.learn.fit import fit_linear
+from gefl.model.constraints import loss_terms
+from gefl.model.knowledge import Knowledge
+from gefl.model.text_model import Scorer
+from gefl.model.weighting import Weighting
+from gefl.support.arrays import Matrix
+from gefl.text.vocabulary import Vocabulary
+
+
+def fit_ge_fl(counts: Matrix, vocabulary: Vocabulary, knowledge: Knowledge) -> Scorer:
+    terms = loss_terms(knowledge, counts)
+    return Scorer(Weighting(), fit_linear(counts, len(knowledge.classes), terms, variance=1.0))

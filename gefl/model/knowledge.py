@@ -1,0 +1,104 @@
+"""All that is known before training, in terms of one matrix's rows and columns."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from gefl.supervision.associations import Associations
+from gefl.supervision.words import Words
+from gefl.support.arrays import Array
+from gefl.support.errors import GeflError, did_you_mean
+from gefl.text.tokens import normalise
+from gefl.text.vocabulary import Vocabulary
+
+REST = "other"
+"""The class that a single class is set against."""
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """Words are in the order of their columns, and classes in that of their names."""
+
+    classes: tuple[str, ...]
+    associations: Associations
+    """Every keyword that occurs. One that only speaks against a class has no class here."""
+    against: Array
+    """(words, classes) true where the word speaks against the class."""
+    strengths: Array
+    """(words,)"""
+    stated: Array
+    """(words, classes) the probabilities that the user gave; NaN elsewhere."""
+    catch_all: int | None
+    shares: Array
+    """(classes,) NaN where unknown."""
+    labelled_rows: Array
+    labels: Array
+    """The class of each labelled row."""
+
+
+def keyword_terms(words: Words) -> dict[str, str]:
+    """The term that each spelling stands for."""
+    spellings = list(dict.fromkeys(keyword.word for keyword in words.keywords))
+    return dict(zip(spellings, normalise(spellings), strict=True))
+
+
+def catch_all_of(words: Words, labelled: Collection[str] = ()) -> str | None:
+    """The one class without words; of several, the one that is not `labelled` either."""
+    wordless = [*words.wordless_classes, *set(_classes(words)).difference(words.classes)]
+    if len(wordless) > 1:
+        wordless = [name for name in wordless if name not in labelled]
+    return wordless[0] if len(wordless) == 1 else None
+
+
+def gather_knowledge(words: Words, vocabulary: Vocabulary, labels: Mapping[int, str]) -> Knowledge:
+    """Keywords that are not in `vocabulary` are left out. `labels` maps rows to classes."""
+    classes = _classes(words)
+    position = {name: number for number, name in enumerate(classes)}
+    if strangers := sorted(set(labels.values()) - set(classes)):
+        raise GeflError(
+            f"The label '{strangers[0]}' is not a class of {words.origin}. Add it there or "
+            f"correct it. {did_you_mean(strangers[0], classes)}"
+        )
+    column_of = {
+        word: vocabulary.columns[term]
+        for word, term in keyword_terms(words).items()
+        if term in vocabulary.columns
+    }
+    columns = np.array(sorted(set(column_of.values())), dtype=np.intp)
+    row_of = dict(zip(column_of, np.searchsorted(columns, list(column_of.values())), strict=True))
+    listed, against = np.zeros((2, len(columns), len(classes)), dtype=bool)
+    stated, strengths = np.full(listed.shape, np.nan), np.zeros(len(columns))
+    # Sorted, so that of two statements about one term the same one wins in any order.
+    for keyword in sorted(words.keywords, key=lambda keyword: keyword.probability or 0):
+        if (row := row_of.get(keyword.word)) is None:
+            continue
+        cell = row, position[keyword.label]
+        (against if keyword.negative else listed)[cell] = True
+        if listed[cell] and against[cell]:
+            raise GeflError(
+                f"{words.origin}: '{keyword.word}' is both for and against '{keyword.label}'. "
+                "Remove one."
+            )
+        strengths[row] = max(strengths[row], keyword.strength)
+        if keyword.probability is not None:
+            stated[cell] = keyword.probability
+    rows = sorted(labels)
+    return Knowledge(
+        classes,
+        Associations(columns, listed & ~(stated <= 1 / len(classes))),
+        against,
+        strengths,
+        stated,
+        position.get(catch_all_of(words, set(labels.values())) or ""),
+        np.array([words.shares.get(name, np.nan) for name in classes]),
+        np.array(rows, dtype=np.intp),
+        np.array([position[labels[row]] for row in rows], dtype=np.intp),
+    )
+
+
+def _classes(words: Words) -> tuple[str, ...]:
+    if len(words.classes) > 1:
+        return tuple(sorted(words.classes))
+    (only,) = words.classes
+    return tuple(sorted([only, f"not {REST}" if only == REST else REST]))

@@ -1,0 +1,26 @@
+"""The ways to train. A new one is a function and a line in `METHODS`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gefl.model.ge_fl import fit_ge_fl
+from gefl.model.knowledge import Knowledge
+from gefl.model.text_model import Scorer
+from gefl.support.arrays import Matrix
+from gefl.support.errors import GeflError, did_you_mean
+from gefl.text.vocabulary import TextSettings, Vocabulary
+
+
+class Method(NamedTuple):
+    settings: TextSettings
+    fit: Callable[[Matrix, Vocabulary, Knowledge], Scorer]
+
+
+METHODS = {"ge-fl": Method(TextSettings(), fit_ge_fl)}
+DEFAULT_METHOD = "ge-fl"
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise GeflError(f"No method is named '{name}'. {did_you_mean(name, METHODS)}")
+    return METHODS[name]

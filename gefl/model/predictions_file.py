@@ -1,0 +1,61 @@
+"""Predictions as CSV that is safe to open in a spreadsheet or show in a terminal."""
+
+from collections.abc import Iterable
+from typing import BinaryIO, NamedTuple
+
+import polars as pl
+
+from gefl.corpora.documents import Documents
+from gefl.model.text_model import NO_LABEL, Predictions, TextModel
+from gefl.support.terminal import CONTROL_CHARACTER
+
+_FORMULA = r"^\s*[=+\-@]"
+_NUMBER = r"^[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?$"
+
+
+class Tally(NamedTuple):
+    documents: int
+    unknown: int
+    """Documents with no known word."""
+    unsure: int
+    """Other documents, left unlabelled for too little confidence."""
+
+
+def write_predictions(
+    model: TextModel, batches: Iterable[Documents], file: BinaryIO, min_confidence: float = 0
+) -> Tally:
+    """One row for each document, written as each batch arrives."""
+    done = unknown = unlabelled = 0
+    for batch in batches:
+        predictions = model.predict(batch.texts)
+        labels = predictions.labels(min_confidence)
+        rows = _rows(batch, predictions, labels)
+        file.write(rows.write_csv(include_header=not done, float_precision=6).encode())
+        done += len(batch)
+        unknown += int((~predictions.known).sum())
+        unlabelled += labels.count(NO_LABEL)
+    return Tally(done, unknown, unlabelled - unknown)
+
+
+def _rows(batch: Documents, predictions: Predictions, labels: list[str]) -> pl.DataFrame:
+    columns = {
+        "id": _inert(batch.ids),
+        "label": _inert(labels),
+        "confidence": pl.Series(predictions.confidence),
+    }
+    for name, probabilities in zip(predictions.classes, predictions.probabilities.T, strict=True):
+        columns[f"p_{name}"] = pl.Series(probabilities)
+    for name, cells in batch.columns:
+        heading = _inert([name])[0]
+        while heading in columns:
+            heading = f"input_{heading}"
+        columns[heading] = _inert(cells)
+    return pl.DataFrame(columns)
+
+
+def _inert(texts: list[str]) -> pl.Series:
+    """A spreadsheet reads a cell that starts with an apostrophe as text."""
+    cell = pl.first().str.replace_all(CONTROL_CHARACTER, "\ufffd")
+    is_formula = cell.str.contains(_FORMULA) & ~cell.str.contains(_NUMBER)
+    safe = pl.when(is_formula).then(pl.lit("'") + cell).when(cell != "").then(cell)
+    return pl.Series(texts, dtype=pl.String).to_frame().select(safe).to_series()

@@ -1,0 +1,41 @@
+"""A words file's format, from its suffix or else its first line."""
+
+import re
+from pathlib import Path
+
+from gefl.corpora.documents.decoding import decode
+from gefl.corpora.documents.delimited import delimited_rows
+from gefl.corpora.documents.formats import SUFFIXES
+from gefl.corpora.documents.local_file import local_file
+from gefl.corpora.documents.source import DocumentSource
+from gefl.corpora.documents.spreadsheet import sheet_rows
+from gefl.supervision.words.mallet_format import mallet_words
+from gefl.supervision.words.table_format import table_words
+from gefl.supervision.words.words import Words
+from gefl.supervision.words.yaml_format import yaml_words
+from gefl.support.errors import GeflError
+from gefl.support.yaml_file import MAX_BYTES
+
+YAML_SUFFIXES = (".yaml", ".yml", ".json")
+_YAML_LINE = re.compile(r"---|.*:(?:\s|$)")
+_TABLE_LINE = re.compile(r"[^:]*[,;][^:]*|[^:\t]*\t[^:\t]*")
+
+
+def read_words(path: Path) -> Words:
+    source, origin, suffix = DocumentSource(path), str(path), path.suffix.lower()
+    with local_file(source) as file:
+        if file.stat().st_size > MAX_BYTES:
+            raise GeflError(
+                f"{path}: over {MAX_BYTES >> 20} MB, the limit for a words file. Check the path."
+            )
+        if suffix in SUFFIXES["xlsx"]:
+            return table_words(sheet_rows(file, source), origin)
+        text = decode(file.read_bytes())
+        lines = (line for line in text.splitlines() if line.strip() and not line.startswith("#"))
+        first = next(lines, "")
+        is_table = suffix in SUFFIXES["csv"]
+        if suffix in YAML_SUFFIXES or (not is_table and _YAML_LINE.match(first)):
+            return yaml_words(text, origin)
+        if is_table or _TABLE_LINE.fullmatch(first):
+            return table_words(delimited_rows(file, source), origin)
+        return mallet_words(text, origin)

@@ -1,0 +1,104 @@
+"""The YAML format. It is read from nodes, so `no` and `1984` stay words and no key is lost."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+from yaml.representer import SafeRepresenter
+
+from gefl.supervision.words.words import Keyword, Words, assemble, parse_fraction, parse_strength
+from gefl.support.errors import GeflError, did_you_mean
+from gefl.support.progress import note
+from gefl.support.yaml_file import parse_yaml_node
+
+_COMMAS = re.compile("[,，、]")
+
+
+def yaml_words(text: str, origin: str) -> Words:
+    return _Reader(origin).words(parse_yaml_node(text, origin))
+
+
+def words_from_mapping(mapping: Mapping[Any, Any], origin: str = "the keywords") -> Words:
+    """From a dict laid out as the YAML format is. Class names become strings."""
+    plain = json.loads(json.dumps({str(k): v for k, v in mapping.items()}, default=list))
+    return _Reader(origin).words(SafeRepresenter(sort_keys=False).represent_data(plain))
+
+
+class _Reader:
+    def __init__(self, origin: str) -> None:
+        self._origin = origin
+
+    def words(self, root: Node | None) -> Words:
+        if not isinstance(root, MappingNode):
+            raise GeflError(
+                f"{self._origin}: not a list of classes. "
+                "Write a line such as 'billing: [invoice, refund]' for each."
+            )
+        classes: dict[str, None] = {}
+        keywords: list[Keyword] = []
+        shares: dict[str, float] = {}
+        for key, value in root.value:
+            label = self._text(key, "a class name")
+            if label in classes:
+                note(f"{self._place(key)}: '{label}' is listed again; both lists are used.")
+            classes[label] = None
+            fields = {"words": value}
+            if isinstance(value, MappingNode):
+                fields = self._fields(value, ["words", "not", "share"])
+            keywords += self._keywords(fields.get("words"), label, negative=False)
+            keywords += self._keywords(fields.get("not"), label, negative=True)
+            if "share" in fields:
+                share = self._fraction(fields["share"])
+                if shares.setdefault(label, share) != share:
+                    raise GeflError(f"{self._place(key)}: '{label}' has two shares. Keep one.")
+        return assemble(self._origin, classes, keywords, shares)
+
+    def _keywords(self, node: Node | None, label: str, negative: bool) -> Iterator[Keyword]:
+        if node is None or (isinstance(node, ScalarNode) and node.tag.endswith(":null")):
+            return
+        for item in node.value if isinstance(node, SequenceNode) else [node]:
+            if isinstance(item, MappingNode):
+                yield self._detailed(item, label, negative)
+            else:  # a list typed without brackets, or with Chinese commas, is one scalar
+                text = self._text(item, "a word")
+                words = [text] if getattr(item, "style", None) else _COMMAS.split(text)
+                yield from (Keyword(w.strip(), label, negative) for w in words if w.strip())
+
+    def _detailed(self, node: MappingNode, label: str, negative: bool) -> Keyword:
+        fields = self._fields(node, ["word", "strength", *([] if negative else ["probability"])])
+        keyword = Keyword(self._text(fields.get("word", node), "a word"), label, negative)
+        if strength := fields.get("strength"):
+            number = parse_strength(self._text(strength, "a number"), self._place(strength))
+            keyword = keyword._replace(strength=number)
+        if probability := fields.get("probability"):
+            keyword = keyword._replace(probability=self._fraction(probability))
+        return keyword
+
+    def _fields(self, node: MappingNode, valid: Sequence[str]) -> dict[str, Node]:
+        fields: dict[str, Node] = {}
+        for key, value in node.value:
+            name = self._text(key, "a key")
+            if name not in valid:
+                remedy = did_you_mean(name, valid)
+                raise GeflError(f"{self._place(key)}: '{name}' is not a key here. {remedy}")
+            if name in fields:
+                raise GeflError(f"{self._place(key)}: '{name}' is given twice. Merge the two.")
+            fields[name] = value
+        return fields
+
+    def _fraction(self, node: Node) -> float:
+        return parse_fraction(self._text(node, "a number"), self._place(node))
+
+    def _text(self, node: Node, expected: str) -> str:
+        if not isinstance(node, ScalarNode) or not node.value.strip():
+            raise GeflError(
+                f"{self._place(node)}: expected {expected}. A class is written as "
+                "'billing: [invoice, credit card, {word: refund, strength: 2}]'."
+            )
+        return node.value.strip()
+
+    def _place(self, node: Node) -> str:
+        mark = node.start_mark
+        return f"{self._origin}, line {mark.line + 1}" if mark else self._origin
