@@ -26,7 +26,8 @@ def evaluate(
 ) -> None:
     """Score a model against true labels.
 
-    Prints accuracy, each class's F1 and a confusion matrix. In a folder or archive, the names of the subfolders are the labels.
+    Prints accuracy, each class's F1 and a confusion matrix. In a folder or archive, the names of
+    the subfolders are the labels.
 
     \b
     Examples:

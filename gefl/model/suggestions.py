@@ -3,6 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from scipy.special import entr
+
 from gefl.model.methods import DEFAULT_METHOD
 from gefl.model.training import count_texts, train_on_counts
 from gefl.supervision.lda import lda_candidates
