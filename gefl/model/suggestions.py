@@ -1,17 +1,14 @@
 """Which words to ask a person about next."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
-
-import numpy as np
-from scipy.special import entr
 
 from gefl.model.methods import DEFAULT_METHOD
 from gefl.model.training import count_texts, train_on_counts
+from gefl.model.word_suggester import WordSuggester
 from gefl.supervision.lda import lda_candidates
 from gefl.supervision.references import class_given_word
 from gefl.supervision.words import Words
-from gefl.support.arrays import Array, Matrix
 from gefl.text.vocabulary import document_frequencies
 
 
@@ -30,7 +27,7 @@ def suggest(
     training = train_on_counts(counted, words, method, work_in_progress=True) if words else None
     if training and len(shown := training.knowledge.associations.columns):
         probabilities = training.model.predict_counts(counts).probabilities
-        columns = informative_words(counts, probabilities, shown, count)
+        columns = WordSuggester(counts).next_words(probabilities, shown, count)
         leanings = class_given_word(counts[:, columns], probabilities, "presence")
         classes = [training.model.classes[number] for number in leanings.argmax(axis=1)]
     else:
@@ -38,14 +35,3 @@ def suggest(
         classes = [""] * len(columns)
     terms = [vocabulary.terms[column] for column in columns]
     return list(map(Suggestion, terms, document_frequencies(counts)[columns].tolist(), classes))
-
-
-def informative_words(
-    counts: Matrix, probabilities: Array, shown: Collection[int], count: int = 10
-) -> Array:
-    """Columns that occur in many documents of which the model is unsure, best first."""
-    presence, frequencies = counts > 0, document_frequencies(counts)
-    doubt = presence.T @ entr(probabilities).sum(axis=1) / np.maximum(frequencies, 1)
-    scores = np.log1p(frequencies) * doubt
-    scores[list(shown)] = 0
-    return np.argsort(-scores, kind="stable")[: min(count, np.count_nonzero(scores))]
