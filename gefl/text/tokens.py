@@ -18,7 +18,8 @@ UNSPACED = f"[{_UNSPACED}]"
 _WORD_CHARACTER = r"[\p{L}\p{M}\p{N}]"
 _TOKEN = (
     rf"[{_WORD_CHARACTER}&&{UNSPACED}]+"
-    rf"|[{_WORD_CHARACTER}--{UNSPACED}]+(?:\+\+|#)?"  # c++ and c# are not c
+    r"|[a-z]#"  # c# and c++ are not c, but order#17 is an order
+    rf"|[{_WORD_CHARACTER}--{UNSPACED}]+(?:\+\+)?"
     r"|\p{Emoji_Presentation}"
 )
 _INVISIBLE = "[\u00ad\u200c\u200d\u2060\ufe0f\ufeff]"  # soft hyphens and joiners split no word
