@@ -1,11 +1,12 @@
 """The `gefl` command. Each subcommand imports what it needs when it runs, so --help is quick."""
 
+import gc
 from typing import Any
 
 import click
 
 from gefl import __version__
-from gefl.cli import evaluate, example, explain, predict, suggest, train
+from gefl.cli import data, evaluate, example, experiments, explain, predict, suggest, train
 from gefl.support.errors import GeflError
 from gefl.support.terminal import printable
 
@@ -26,6 +27,7 @@ class _Group(click.Group):
 @click.version_option(__version__, prog_name="gefl")
 def main() -> None:
     """Train text classifiers from a few labelled words and unlabelled documents."""
+    gc.set_threshold(200_000)  # imports and rows make many objects, and hardly any cycles
 
 
 main.add_command(example.example)
@@ -34,3 +36,7 @@ main.add_command(predict.predict)
 main.add_command(evaluate.evaluate)
 main.add_command(explain.explain)
 main.add_command(suggest.suggest)
+main.add_command(experiments.run)
+main.add_command(experiments.report)
+main.add_command(experiments.check)
+main.add_command(data.data)
