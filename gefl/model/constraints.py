@@ -11,8 +11,8 @@ from gefl.text.constraint_weights import constraint_weights
 
 _AGAINST = 0.1
 """A word leaves a class that it speaks against this part of an even share."""
-_CATCH_ALL = 0.7
-"""The catch-all's share of the documents with no keyword; the rest are unspotted members."""
+_CATCH_ALL = 0.9
+"""Having no keyword is the catch-all's keyword, with the share that Schapire gives any other."""
 _SHARES_STRENGTH = 10.0
 
 

@@ -10,8 +10,8 @@ from gefl.support.arrays import Array
 from gefl.text.constraint_weights import constraint_weights
 
 _MIN_DOCUMENTS = 10
+_ABOVE_CHANCE = 1.5
 _WRONG = 2.0
-_AMBIGUOUS = 0.8
 _COMMON = 0.5
 
 
@@ -55,9 +55,9 @@ def doubtful_words(training: Training) -> list[Doubt]:
         rival = int(np.where(own, -1, company[word]).argmax())
         ratio = company[word, rival] / company[word, own].max()
         listed = f"listed under {', '.join(np.array(classes)[own])}"
-        if ratio > _AMBIGUOUS and company[word, rival] > 1:
+        if ratio > 1 and company[word, rival] > _ABOVE_CHANCE:
             verdict = "looks wrong" if ratio > _WRONG else "looks ambiguous"
-            how = "more" if ratio > _WRONG else "as much"
+            how = "far more" if ratio > _WRONG else "as much"
             reason = f"{verdict}: {listed}, but found {how} with the words of {classes[rival]}"
             doubts.append((ratio, Doubt(term, reason)))
         elif (share := frequencies[word] / presence.shape[0]) > _COMMON:

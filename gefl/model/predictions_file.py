@@ -7,10 +7,7 @@ import polars as pl
 
 from gefl.corpora.documents import Documents
 from gefl.model.text_model import NO_LABEL, Predictions, TextModel
-from gefl.support.terminal import CONTROL_CHARACTER
-
-_FORMULA = r"^\s*[=+\-@]"
-_NUMBER = r"^[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?$"
+from gefl.support.spreadsheet import inert
 
 
 class Tally(NamedTuple):
@@ -39,23 +36,15 @@ def write_predictions(
 
 def _rows(batch: Documents, predictions: Predictions, labels: list[str]) -> pl.DataFrame:
     columns = {
-        "id": _inert(batch.ids),
-        "label": _inert(labels),
+        "id": inert(batch.ids),
+        "label": inert(labels),
         "confidence": pl.Series(predictions.confidence),
     }
     for name, probabilities in zip(predictions.classes, predictions.probabilities.T, strict=True):
         columns[f"p_{name}"] = pl.Series(probabilities)
     for name, cells in batch.columns:
-        heading = _inert([name])[0]
+        heading = inert([name])[0]
         while heading in columns:
             heading = f"input_{heading}"
-        columns[heading] = _inert(cells)
+        columns[heading] = inert(cells)
     return pl.DataFrame(columns)
-
-
-def _inert(texts: list[str]) -> pl.Series:
-    """A spreadsheet reads a cell that starts with an apostrophe as text."""
-    cell = pl.first().str.replace_all(CONTROL_CHARACTER, "\ufffd")
-    is_formula = cell.str.contains(_FORMULA) & ~cell.str.contains(_NUMBER)
-    safe = pl.when(is_formula).then(pl.lit("'") + cell).when(cell != "").then(cell)
-    return pl.Series(texts, dtype=pl.String).to_frame().select(safe).to_series()
