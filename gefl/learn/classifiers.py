@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from gefl.learn.fit import as_features, fit_linear
+from gefl.learn.fit import fit_linear
 from gefl.learn.kernels import log_softmax
 from gefl.learn.linear import LinearModel
 from gefl.learn.product import multiply
@@ -46,7 +46,7 @@ class NaiveBayes:
     """Multinomial naive Bayes with additive smoothing. Words that it never saw are passed over."""
 
     def __init__(self, features: Matrix, word_prior: float, class_prior: float) -> None:
-        self._by_word = as_features(features).T.tocsr()
+        self._by_word = features.T.tocsr()
         self._word_prior, self._class_prior = word_prior, class_prior
 
     def __call__(self, soft_labels: Array) -> JointModel:
@@ -75,10 +75,3 @@ class LogisticRegression:
         fit = fit_linear(self._features[rows], soft_labels.shape[1], [loss], self._variance)
         squared_length = np.square(fit.weights).sum() + np.square(fit.intercept).sum()
         return ConditionalModel(fit.weights, fit.intercept, -squared_length / (2 * self._variance))
-
-
-def normalise_lengths(counts: Matrix, length: float) -> Matrix:
-    """Scale each document to `length` tokens, which tempers naive Bayes's confidence."""
-    scaled = counts.astype(np.float32)
-    scaled.data *= length / np.repeat(scaled.sum(axis=1), np.diff(scaled.indptr))
-    return scaled

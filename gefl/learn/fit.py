@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
+from gefl.learn.damping import Damping
 from gefl.learn.lbfgs import Stopping, minimise
 from gefl.learn.linear import LinearModel
 from gefl.learn.spaces import smallest_space
@@ -37,12 +38,15 @@ def fit_linear(
     stopping: Stopping = DEFAULT_STOPPING,
 ) -> Fit:
     """Minimise sum(terms) + (|weights|² + |intercept|²) / (2 variance), in float32, from zero."""
-    space = smallest_space(as_features(features))
+    features = as_features(features)
+    space = smallest_space(features)
     shape = (features.shape[0], n_classes)
     # Threaded BLAS would make results depend on the number of cores, and its spinning threads
     # would crowd out those of the sparse products.
     with _blas().limit(limits=1, user_api="blas"):
-        minimum = minimise(space, total(*terms), shape, variance, stopping)
+        minimum = minimise(
+            space, Damping.of(features, space), total(*terms), shape, variance, stopping
+        )
     if not minimum.converged:
         warnings.warn(
             f"Training stopped after {minimum.iterations} iterations without converging. "

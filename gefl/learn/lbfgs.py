@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gefl.learn.damping import Damping
 from gefl.learn.kernels import add_multiple
 from gefl.learn.spaces import Space
 from gefl.learn.terms import Term
@@ -24,7 +25,7 @@ _MAX_TRIAL_STEPS = 40
 
 @dataclass(frozen=True)
 class Stopping:
-    tolerance: float = 3e-4
+    tolerance: float = 5e-4
     """Stop when the last five iterations lowered the objective by under this share each."""
     max_iterations: int = 1000
 
@@ -50,7 +51,12 @@ class _Correction(NamedTuple):
 
 
 def minimise(
-    space: Space, loss: Term, shape: tuple[int, int], variance: float, stopping: Stopping
+    space: Space,
+    damping: Damping,
+    loss: Term,
+    shape: tuple[int, int],
+    variance: float,
+    stopping: Stopping,
 ) -> Minimum:
     """Start from zero weights; `shape` is that of the logits."""
     logits = np.zeros(shape, np.float32)
@@ -61,7 +67,7 @@ def minimise(
     objectives = [objective]
 
     while len(objectives) <= stopping.max_iterations:
-        direction = _direction(space, gradient, corrections)
+        direction = _direction(space, damping, gradient, corrections)
         step = _line_search(space, loss, variance, weights, logits, objective, gradient, direction)
         if step is None and corrections:
             corrections.clear()  # stale curvature: try the plain gradient before giving up
@@ -87,18 +93,21 @@ def minimise(
     return Minimum(weights, objective, stopping.max_iterations, converged=False)
 
 
-def _direction(space: Space, gradient: Array, corrections: deque[_Correction]) -> Array:
+def _direction(
+    space: Space, damping: Damping, gradient: Array, corrections: deque[_Correction]
+) -> Array:
     """The two-loop recursion; the downhill unit vector when there is no history."""
     direction = -gradient
     multiples = []
     for move, change, curvature in reversed(corrections):
         multiples.append(space.dot(move, direction) / curvature)
         add_multiple(direction, -multiples[-1], change)
+    damping.apply(direction)
     if corrections:
         _, change, curvature = corrections[-1]
-        scale = space.dot(change, change) / curvature
+        scale = (space.dot(change, change) - damping.reduction(change)) / curvature
     else:
-        scale = math.sqrt(max(space.dot(gradient, gradient), 0))
+        scale = math.sqrt(max(space.dot(direction, direction), 0))
     if 0 < scale < math.inf:
         direction /= scale
     for move, change, curvature in corrections:

@@ -14,6 +14,7 @@ from gefl.support.threads import thread_count, thread_map
 
 _WORK_PER_THREAD = 2_000_000  # multiplications; for fewer, waking a thread costs more than it saves
 _REGISTERS = 3
+_intrinsic: Any = intrinsic  # its stubs expect callers to pass the typing context
 
 
 def multiply(matrix: Matrix | Array, block: Array) -> Array:
@@ -24,13 +25,14 @@ def multiply(matrix: Matrix | Array, block: Array) -> Array:
         raise ValueError(f"Cannot multiply a {matrix.format} {matrix.shape} by {block.shape}.")
     block = np.ascontiguousarray(block)
     product = np.empty((matrix.shape[0], block.shape[1]), block.dtype)
-    arrays = [np.ascontiguousarray(array) for array in (matrix.indices, matrix.data)]
+    columns, values = np.ascontiguousarray(matrix.indices), np.ascontiguousarray(matrix.data)
     # A tuple's length is part of its type, so it reaches the compiler as a constant.
     lanes = (0,) * next(n for n in (8, 2, 1) if n <= block.shape[1])
 
     def multiply_part(rows: tuple[int, int]) -> None:
         start, stop = rows
-        _multiply_rows(matrix.indptr[start : stop + 1], *arrays, block, product[start:stop], lanes)
+        starts = matrix.indptr[start : stop + 1]
+        _multiply_rows(starts, columns, values, block, product[start:stop], lanes)
 
     parts = min(thread_count(), 1 + matrix.nnz * block.shape[1] // _WORK_PER_THREAD)
     cuts = [matrix.indptr.searchsorted(matrix.indptr[-1] // parts * i) for i in range(1, parts)]
@@ -47,13 +49,11 @@ def _multiply_rows(
         # A register that would pass the block's edge overlaps its neighbour instead.
         offsets = min(first, width - n), min(first + n, width - n), min(first + 2 * n, width - n)
         for row in range(len(out)):
-            start, stop = starts[row], starts[row + 1]
-            _sum_in_registers(
-                columns[start:stop], values[start:stop], block, out[row], offsets, lanes
-            )
+            at = slice(starts[row], starts[row + 1])
+            _sum_in_registers(columns[at], values[at], block, out[row], offsets, lanes)
 
 
-@intrinsic
+@_intrinsic
 def _sum_in_registers(
     typing: Any, columns: Any, values: Any, block: Any, out: Any, offsets: Any, lanes: Any
 ) -> Any:

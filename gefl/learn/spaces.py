@@ -1,6 +1,8 @@
 """Two ways to hold a vector of weights. The optimiser takes the same steps in either."""
 
-from typing import Protocol
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy import sparse
@@ -8,6 +10,13 @@ from scipy import sparse
 from gefl.learn.linear import LinearModel
 from gefl.learn.product import multiply
 from gefl.support.arrays import Array, Matrix
+
+
+class Rows(NamedTuple):
+    """A space's two products, for a few of its documents."""
+
+    from_documents: Callable[[Array], Array]
+    logits: Callable[[Array], Array]
 
 
 class Space(Protocol):
@@ -19,6 +28,8 @@ class Space(Protocol):
 
     def dot(self, left: Array, right: Array) -> float:
         """The inner product of the weights that two vectors stand for."""
+
+    def rows(self, rows: Array) -> Rows: ...
 
     def model(self, vector: Array) -> LinearModel: ...
 
@@ -37,6 +48,8 @@ class WeightSpace:
 
     def __init__(self, features: Matrix | Array, min_documents: int = 1) -> None:
         self._n_features = features.shape[1]
+        self._by_document: Matrix | Array
+        self._by_feature: Matrix | Array
         ones = np.ones((1, features.shape[0]), np.float32)
         if isinstance(features, np.ndarray):
             self._columns = np.arange(self._n_features)
@@ -48,8 +61,8 @@ class WeightSpace:
         # Frequent words first, so that the rows that products read most share the CPU's cache.
         in_use = np.flatnonzero(frequencies >= min_documents)
         self._columns = in_use[np.argsort(-frequencies[in_use], kind="stable")]
-        self._by_feature = sparse.vstack([sparse.csr_array(ones), by_feature[self._columns]], "csr")
-        self._by_document = self._by_feature.T.tocsr()
+        stacked = sparse.vstack([sparse.csr_array(ones), by_feature[self._columns]], "csr")
+        self._by_feature, self._by_document = stacked, stacked.T.tocsr()
         self.left_out = by_feature[(frequencies > 0) & (frequencies < min_documents)]
 
     def from_documents(self, coefficients: Array) -> Array:
@@ -60,6 +73,10 @@ class WeightSpace:
 
     def dot(self, left: Array, right: Array) -> float:
         return float(np.vdot(left, right))
+
+    def rows(self, rows: Array) -> Rows:
+        by_document = sparse.csr_array(self._by_document[rows])
+        return Rows(partial(multiply, by_document.T.tocsr()), partial(multiply, by_document))
 
     def model(self, vector: Array) -> LinearModel:
         weights = np.zeros((self._n_features, vector.shape[1]), np.float32)
@@ -90,6 +107,19 @@ class DocumentSpace:
 
     def dot(self, left: Array, right: Array) -> float:
         return float(np.vdot(left[0], right[1]))
+
+    def rows(self, rows: Array) -> Rows:
+        own = np.eye(len(rows), dtype=np.float32)
+        kernel = self._shared.logits(self._shared.rows(rows).from_documents(own))
+        kernel[rows] += self._diagonal[rows] * own
+
+        def from_documents(coefficients: Array) -> Array:
+            vector = np.zeros((2, len(kernel), coefficients.shape[1]), np.float32)
+            vector[0, rows] = coefficients
+            np.matmul(kernel, coefficients, out=vector[1])
+            return vector
+
+        return Rows(from_documents, lambda vector: vector[1, rows])
 
     def model(self, vector: Array) -> LinearModel:
         return LinearModel(self._features.T @ vector[0], vector[0].sum(axis=0))

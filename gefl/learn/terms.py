@@ -62,16 +62,21 @@ def label_regularization(shares: Array, strength: float = 1.0) -> Term:
 def likelihood(soft_labels: Array, rows: Array | slice = slice(None)) -> Term:
     """-sum soft_labels * log p, over the distinct documents `rows`, one for each soft label.
 
-    A soft label's sum is its document's weight.
+    A soft label's sum is its document's weight. The labels' own entropy is subtracted, so that a
+    perfect fit costs nothing and a relative tolerance means the same for soft and hard labels.
     """
     soft_labels = np.asarray(soft_labels, np.float32)
     document_weights = soft_labels.sum(axis=1, keepdims=True)
+    shares = np.divide(
+        soft_labels, document_weights, np.ones_like(soft_labels), where=soft_labels > 0
+    )
+    least = -float(np.sum(soft_labels * np.log(shares), dtype=np.float64))
 
     def term(logits: Array) -> tuple[float, Array]:
         log_probabilities, probabilities = log_softmax(logits[rows])
         gradient = np.zeros_like(logits)
         gradient[rows] = probabilities * document_weights - soft_labels
-        return -float(np.sum(soft_labels * log_probabilities, dtype=np.float64)), gradient
+        return -float(np.sum(soft_labels * log_probabilities, dtype=np.float64)) - least, gradient
 
     return term
 
