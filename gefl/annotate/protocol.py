@@ -13,6 +13,10 @@ from gefl.learn.classifiers import LogisticRegression
 from gefl.supervision.log import Kind, Log
 from gefl.support.arrays import Array, Matrix
 from gefl.support.cache import digest
+from gefl.text.vocabulary import Vocabulary
+
+STUDY_LENGTH = 100
+"""So many words, then so many documents."""
 
 
 class Item(NamedTuple):
@@ -34,7 +38,13 @@ class Study:
     counts: Matrix
     words: Sequence[str]
     """The words to show, in order."""
-    n_documents: int = 100
+    n_documents: int = STUDY_LENGTH
+
+    @classmethod
+    def of(
+        cls, counts: Matrix, vocabulary: Vocabulary, lda_columns: Array, length: int = STUDY_LENGTH
+    ) -> "Study":
+        return cls(counts, [vocabulary.terms[column] for column in lda_columns[:length]], length)
 
     def next_item(self, log: Log) -> Item | None:
         answered = {answer.item for answer in log.answers}
@@ -53,6 +63,6 @@ class Study:
         rows = np.random.default_rng(0).permutation(rows)
         if not (labels := log.labels("document")):
             return int(rows[0])
-        one_hot = np.eye(len(log.header.classes))[list(labels.values())]
+        one_hot = np.equal.outer(list(labels.values()), log.header.classes)
         model = LogisticRegression(self.counts[list(labels)])(one_hot)
         return int(rows[model.predict_proba(self.counts).max(axis=1)[rows].argmin()])

@@ -63,11 +63,10 @@ class Log:
                 answers.append(answer)
         return answers
 
-    def labels(self, kind: Kind, within_seconds: float | None = None) -> dict[str | int, int]:
-        """Each item's class number, by its last answer. Discarded items are left out."""
+    def labels(self, kind: Kind, within_seconds: float | None = None) -> dict[str | int, str]:
+        """Each item's class, by its last answer. Discarded items are left out."""
         latest = {answer.item: answer.label for answer in self.of_kind(kind, within_seconds)}
-        classes = self.header.classes
-        return {item: classes.index(label) for item, label in latest.items() if label is not None}
+        return {item: label for item, label in latest.items() if label is not None}
 
     def seconds(self, kind: Kind) -> float:
         return sum(answer.seconds for answer in self.of_kind(kind))

@@ -42,8 +42,9 @@ class Oracle:
         seen = np.flatnonzero(self._frequencies)
         present = (self._counts[:, seen] > 0).T @ self._one_hot
         absent = self._one_hot.sum(axis=0) - present
-        remaining = sum(entr(n).sum(axis=1) - entr(n.sum(axis=1)) for n in (present, absent))
-        return self._ranked(seen, remaining)
+        sides = np.stack([present, absent])
+        entropy_left = (entr(sides).sum(axis=2) - entr(sides.sum(axis=2))).sum(axis=0)
+        return self._ranked(seen, entropy_left)
 
     def associations(self, candidates: Array, lift: float) -> Associations:
         """oracle-associations: each class above half of the word's highest p(class | word).
@@ -64,6 +65,9 @@ class Oracle:
     def distributions(self, columns: Array) -> Array:
         """oracle-distributions: the true p(class | word)."""
         return self._class_given_word[columns]
+
+    def class_shares(self) -> Array:
+        return self._one_hot.mean(axis=0)
 
     def labels(self, rows: Array) -> Array:
         return self._labels[rows]

@@ -3,8 +3,8 @@
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -40,5 +40,15 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    with atomic_file(path) as file:
-        file.write(content.encode() if isinstance(content, str) else content)
+    write_together({path: content})
+
+
+def write_together(files: Mapping[Path, str | bytes]) -> None:
+    """No file is replaced until all of them are safely on disk."""
+    with ExitStack() as drafts:
+        for path, content in files.items():
+            file = drafts.enter_context(atomic_file(path))
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            if path.is_file():
+                os.fsync(file.fileno())

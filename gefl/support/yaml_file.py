@@ -58,6 +58,6 @@ def _refuse_oversized(source: bytes | str, origin: str) -> None:
             anchor_sizes[anchor] = nodes - nodes_before
         if len(open_collections) > MAX_DEPTH or nodes > MAX_NODES:
             raise GeflError(
-                f"{origin}, line {event.start_mark.line + 1}: over the limit of {MAX_DEPTH} levels "
-                f"of nesting or {MAX_NODES:,} values (aliases count as copies). Simplify the file."
+                f"{origin}: over the limit of {MAX_DEPTH} levels of nesting or {MAX_NODES:,} "
+                "values (aliases count as copies). Simplify the file."
             )

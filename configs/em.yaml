@@ -1,0 +1,67 @@
+title: Semi-supervised EM
+description: >
+  Accuracy on the test split of 20news-bydate, with the settings of LingPipe's EM tutorial; the rest
+  of the training split is unlabelled. EM from words starts from 138 model-written associations and
+  no labelled document. Logistic regression reads tf-idf and sharpened labels.
+order: 7
+trials: 5
+
+settings: {split: published}
+datasets: [20news-bydate]
+
+methods:
+  em: &curve
+    sweep: {labelled_per_class: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]}
+  naive-bayes: *curve
+  em-logistic:
+    <<: &logistic
+      representation: tf-idf
+      variance: 10
+      sweep: {labelled_per_class: [1, 4, 16, 64, 256]}
+    trainer: em
+    classifier: logistic
+    temperature_start: 0.25
+    temperature_end: 0.25
+    epochs: 3
+  logistic: *logistic
+  em-from-words: {associations: file, words_file: words/ng20.yaml}
+
+paper:
+  source: LingPipe's tutorial
+  by: [method, labelled_per_class]
+  values:
+    naive-bayes:
+      {1: .130, 2: .183, 4: .239, 8: .357, 16: .481, 32: .581, 64: .677, 128: .735, 256: .778, 512: .802}
+    em:
+      {1: .389, 2: .483, 4: .615, 8: .661, 16: .712, 32: .735, 64: .755, 128: .770, 256: .789, 512: .808}
+
+views:
+  - {kind: figure, x: labelled_per_class, x_label: labelled documents for each class, log_x: true}
+  - {rows: [labelled_per_class], where: {method: [naive-bayes, em, logistic, em-logistic]}}
+
+claims:
+  - text: From 4 documents for each class, EM is no more than 3 points under LingPipe's
+    paper: 0.615 to 0.808
+    where: {labelled_per_class: [4, 8, 16, 32, 64, 128, 256, 512]}
+    of: {method: em}
+    against: paper
+    for_each: [labelled_per_class]
+    at_least: -0.03
+  - text: Unlabelled documents help most when labels are few (EM over naive Bayes)
+    paper: +0.26 at 1, +0.38 at 4
+    where: {labelled_per_class: [1, 2, 4, 8]}
+    of: {method: em}
+    against: {method: naive-bayes}
+    for_each: [labelled_per_class]
+    at_least: 0.1
+  - text: With many labels they add little
+    paper: "+0.006"
+    where: {labelled_per_class: 512}
+    of: {method: em}
+    against: {method: naive-bayes}
+    at_most: 0.03
+  - text: The same loop improves logistic regression (mean over the curve)
+    paper: wished for
+    of: {method: em-logistic}
+    against: {method: logistic}
+    at_least: 0

@@ -1,0 +1,47 @@
+"""gefl data"""
+
+import click
+
+
+@click.group()
+def data() -> None:
+    """List and fetch the named corpora.
+
+    gefl looks in $GEFL_DATA, then in your cache, and only then downloads.
+
+    \b
+    Examples:
+      gefl data list
+      gefl data fetch 20-newsgroups webkb
+    """
+
+
+@data.command("list")
+def list_corpora() -> None:
+    """Show each corpus and where it is."""
+    from gefl.corpora.named import corpus_names, locate, source_of
+    from gefl.support.terminal import text_table
+
+    rows = []
+    for name in corpus_names():
+        source, paths = source_of(name), locate(name)
+        missing = "not fetched" if source.url else f"put {source.filename} in $GEFL_DATA"
+        where = "embedded" if source.embedded else str(paths[0]) if paths else missing
+        rows.append([name, source.credit, where])
+    click.echo(text_table(["corpus", "credit", "where"], rows))
+
+
+@data.command()
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+def fetch(names: tuple[str, ...]) -> None:
+    """Download what is missing, and check each corpus's class counts."""
+    from gefl.corpora.named import load_corpus
+    from gefl.support.errors import CorpusUnavailable
+
+    for name in names:
+        try:
+            corpus = load_corpus(name)
+        except CorpusUnavailable as error:
+            raise CorpusUnavailable(f"{name}: {error}. Put it there.") from error
+        sizes = f"{len(corpus.documents):,} documents in {len(set(corpus.labels))} classes"
+        click.echo(f"{name}: {sizes}, digest {corpus.digest[:16]}")

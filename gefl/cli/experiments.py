@@ -1,0 +1,108 @@
+"""gefl run, gefl report and gefl check"""
+
+from pathlib import Path
+
+import click
+
+FOLDER = click.Path(path_type=Path, file_okay=False)
+_MAX_PROBLEMS_SHOWN = 40
+
+
+@click.command()
+@click.argument(
+    "configs", metavar="CONFIG...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@click.option("--out", type=FOLDER, default="results", show_default=True, help="Gets DIR/NAME/.")
+@click.option("--jobs", type=click.IntRange(min=1), help="Processes.  [default: one for each core]")
+@click.option("--set", "overrides", metavar="KEY=VALUE", multiple=True, help="Change the config.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the cells on this Dask cluster.")
+def run(
+    configs: tuple[Path, ...],
+    out: Path,
+    jobs: int | None,
+    overrides: tuple[str, ...],
+    scheduler: str | None,
+) -> None:
+    """Run experiments from YAML configs. An interrupted run resumes.
+
+    CONFIG is a file, or the name of a bundled config such as demo or table1.
+
+    \b
+    Examples:
+      gefl run demo
+      gefl run configs/table1.yaml
+      gefl run table1 --out scratch --set datasets=webkb --set variance=[0.1,1,10]
+    """
+    from joblib import cpu_count
+
+    from gefl.experiments.config.experiment import load_experiment
+    from gefl.experiments.reporting.report import as_text, save_results, writing_to
+    from gefl.experiments.runner import run_experiment
+    from gefl.experiments.workers import open_workers
+    from gefl.support.progress import note
+
+    experiments = [load_experiment(config, overrides) for config in configs]
+    if len({experiment.name for experiment in experiments}) < len(experiments):
+        raise click.UsageError("Two configs have the same name, so one folder. Rename one.")
+    with open_workers(jobs or cpu_count(), scheduler) as workers:
+        for experiment in experiments:
+            with writing_to(folder := out / experiment.name):
+                pass  # a folder that cannot be written should fail before the work, not after
+            results, logs = run_experiment(experiment, workers)
+            save_results(results, logs, folder)
+            click.echo(as_text(results))
+            note(f"Saved {folder}.")
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=FOLDER, default="results")
+def report(folder: Path) -> None:
+    """Redraw tables and figures from stored results, and write DIR/README.md.
+
+    \b
+    Example:
+      gefl report results
+    """
+    from gefl.experiments.reporting.report import write_report
+
+    click.echo(write_report(folder))
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=FOLDER, default="results")
+@click.option("--against", type=FOLDER, required=True, help="The reference results.")
+@click.option(
+    "--tolerance",
+    type=click.FloatRange(min=0),
+    default=0.02,
+    show_default=True,
+    help="How far one run's accuracy or macro-F1 may move.",
+)
+@click.option(
+    "--mean-tolerance",
+    type=click.FloatRange(min=0),
+    default=0.005,
+    show_default=True,
+    help="How far the mean of five or more runs of a method on a dataset may move.",
+)
+def check(folder: Path, against: Path, tolerance: float, mean_tolerance: float) -> None:
+    """Compare results with a reference; exit with 1 if a number moved.
+
+    Every row of the experiments in DIR needs a counterpart, and the other way round, unless
+    --set narrowed the run.
+
+    \b
+    Example:
+      gefl run table1 --out scratch && gefl check scratch --against results
+    """
+    from gefl.experiments.check import Tolerances, compare_folders
+
+    comparison = compare_folders(folder, against, Tolerances(tolerance, mean_tolerance))
+    if problems := comparison.problems:
+        click.echo("\n".join(problems[:_MAX_PROBLEMS_SHOWN]))
+        click.echo(f"FAILED: {len(problems):,} differences from {against}.")
+        raise SystemExit(1)
+    click.echo(
+        f"{comparison.n_rows:,} rows agree with {against}: "
+        f"runs within {tolerance}, means within {mean_tolerance}."
+    )

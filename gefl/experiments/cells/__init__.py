@@ -1,0 +1,1 @@
+"""What happens inside one cell: split, supervise, train, measure."""

@@ -1,0 +1,92 @@
+"""A dataset divided three ways: what a trainer may see, what the oracle knows, what is scored."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gefl.annotate.protocol import is_held_out
+from gefl.experiments.cells.cell import Cell, random_numbers
+from gefl.experiments.cells.dataset import Dataset
+from gefl.supervision.log import Log
+from gefl.supervision.oracle import Oracle
+from gefl.supervision.words import Words
+from gefl.support.arrays import Array, Matrix
+from gefl.support.errors import GeflError
+from gefl.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Unlabelled:
+    rows: Array
+    """The documents' numbers in the dataset, ascending."""
+    counts: Matrix
+    texts: list[str]
+    """Empty unless a trainer reads text."""
+
+
+@dataclass(frozen=True)
+class Pool(Unlabelled):
+    """The training documents, and all that is known of them without their labels."""
+
+    classes: tuple[str, ...]
+    vocabulary: Vocabulary
+    words: Words | None
+    lda_columns: Array | None
+    logs: tuple[Log, ...]
+
+
+@dataclass(frozen=True)
+class Split:
+    pool: Pool
+    oracle: Oracle
+    test: Unlabelled
+    test_labels: Array
+
+
+def split_key(cell: Cell) -> tuple[object, ...]:
+    """Cells of a dataset with equal keys share a split."""
+    return (
+        cell.seed,
+        cell.trial,
+        cell.settings.split,
+        cell.settings.test_share,
+        cell.settings.weighting,
+    )
+
+
+def split_dataset(dataset: Dataset, cell: Cell) -> Split:
+    def documents(rows: Array) -> tuple[Array, Matrix, list[str]]:
+        return rows, dataset.counts[rows], [dataset.texts[row] for row in rows if dataset.texts]
+
+    train, test = map(np.flatnonzero, _masks(dataset, cell))
+    if not (len(train) and len(test)):
+        raise GeflError(
+            f"{cell.dataset}: the split '{cell.settings.split}' leaves no documents on one side. "
+            "Choose another split or test_share."
+        )
+    pool = Pool(
+        *documents(train),
+        classes=dataset.classes,
+        vocabulary=dataset.vocabulary,
+        words=dataset.words,
+        lda_columns=dataset.lda_columns,
+        logs=dataset.logs,
+    )
+    oracle = Oracle(pool.counts, dataset.labels[train], len(pool.classes), cell.settings.weighting)
+    return Split(pool, oracle, Unlabelled(*documents(test)), dataset.labels[test])
+
+
+def _masks(dataset: Dataset, cell: Cell) -> tuple[Array, Array]:
+    """Not stratified, since that would let labels shape the training set."""
+    n_documents = len(dataset.labels)
+    match cell.settings.split:
+        case "none":
+            return np.ones(n_documents, bool), np.ones(n_documents, bool)
+        case "published":
+            held_out = dataset.in_test_set
+        case "study":
+            held_out = is_held_out(n_documents)
+        case "random":
+            order = random_numbers(cell.seed, "split", cell.trial).permutation(n_documents)
+            held_out = order < round(cell.settings.test_share * n_documents)
+    return ~held_out, held_out

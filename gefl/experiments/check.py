@@ -1,0 +1,83 @@
+"""Accuracy regression: compare the results in one folder with those in another, cell by cell."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from gefl.experiments.results import Results, load_results, result_folders
+from gefl.support.errors import GeflError
+
+_METRICS = ("accuracy", "macro_f1")
+
+
+class Tolerances(NamedTuple):
+    """Another processor rounds float32 differently, and a non-convex fit then ends elsewhere."""
+
+    run: float
+    """For one run."""
+    mean: float
+    """For the mean of five or more runs of a method on one dataset."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    n_rows: int
+    problems: list[str]
+
+
+def compare_folders(folder: Path, reference: Path, tolerances: Tolerances) -> Comparison:
+    references = {path.resolve(): load_results(path) for path in result_folders(reference)}
+    by_name = {results.manifest.name: results for results in references.values()}
+    n_rows, problems = 0, []
+    for path in result_folders(folder):
+        if path.resolve() in references:
+            raise GeflError(
+                f"{path} is on both sides, so the check could not fail. Run the experiment into "
+                "another folder with --out, and check that one."
+            )
+        results = load_results(path)
+        name = results.manifest.name
+        found = _compare(results, by_name[name], tolerances) if name in by_name else None
+        problems += [f"{name}: {p}" for p in ([f"not in {reference}"] if found is None else found)]
+        n_rows += len(results.runs)
+    return Comparison(n_rows, problems)
+
+
+def _compare(new: Results, old: Results, tolerances: Tolerances) -> list[str]:
+    keys = [*dict.fromkeys([*old.manifest.keys, *new.manifest.keys]), "trial"]
+    metrics = [m for m in _METRICS if m in old.manifest.metrics or m in new.manifest.metrics]
+    tables = [side.runs.reindex(columns=keys, fill_value="") for side in (new, old)]
+    tables = [
+        t.join(s.runs.reindex(columns=metrics)) for t, s in zip(tables, (new, old), strict=True)
+    ]
+    rows = tables[0].merge(tables[1], on=keys, how="outer", suffixes=("", "_was"), indicator=True)
+
+    def named(row: pd.Series, columns: list[str] = keys) -> str:
+        return ", ".join(f"{key} {row[key]}" for key in columns if row[key] != "")
+
+    problems = [] if len(new.runs) else ["there are no rows"]
+    # A run that --set narrowed is meant to cover only part of the reference.
+    is_narrowed = bool(set(new.manifest.overrides) - set(old.manifest.overrides))
+    for _, row in rows[rows["_merge"] != "both"].iterrows():
+        if row["_merge"] == "left_only":
+            problems.append(f"{named(row)}: has no counterpart in the reference")
+        elif not is_narrowed or row["dataset"] in new.manifest.not_run:
+            problems.append(f"{named(row)}: is in the reference, but has no counterpart here")
+
+    paired = rows[rows["_merge"] == "both"]
+    for metric in metrics:
+        pair = [metric, f"{metric}_was"]
+        runs = paired.dropna(subset=pair, how="all")
+        groups = runs.groupby(["dataset", "method"], as_index=False)
+        means = groups.filter(lambda g: len(g) >= 5).groupby(keys[:2], as_index=False)[pair].mean()
+        levels = (runs, keys, tolerances.run, ""), (means, keys[:2], tolerances.mean, "mean ")
+        for table, columns, tolerance, prefix in levels:
+            is_close = (table[pair[0]] - table[pair[1]]).abs() <= tolerance
+            problems += [
+                f"{named(row, columns)}: {prefix}{metric} went from {row[pair[1]]:.4f} to "
+                f"{row[pair[0]]:.4f} (tolerance {tolerance})"
+                for _, row in table[~is_close].iterrows()
+            ]
+    return problems

@@ -1,0 +1,74 @@
+"""Checks of settings that are valid alone but make no sense together."""
+
+from collections.abc import Sequence
+
+from gefl.experiments.cells.cell import Cell
+from gefl.experiments.cells.measures import MEASURES
+from gefl.experiments.cells.study import logs_read
+from gefl.experiments.cells.trainers import TRAINERS
+from gefl.experiments.config.model import Config
+from gefl.support.errors import GeflError, did_you_mean
+
+
+def check_cell(cell: Cell) -> None:
+    s = cell.settings
+    needs = TRAINERS[s.trainer].needs if MEASURES[s.measure].reads == "a model" else ()
+    problems = {
+        "it reads words from a file. Set words_file": (
+            (s.associations == "file" or "text" in needs) and not s.words_file
+        ),
+        "it reads labelling logs. Set logs or simulated_annotators": (
+            logs_read(s) and not (s.logs or s.simulated_annotators)
+        ),
+        "labelling logs cover the study's own split. Set split: study": (
+            logs_read(s) and s.split != "study"
+        ),
+        f"'{s.trainer}' learns from labelled documents. Set labelled or labelled_per_class": (
+            "documents" in needs and not (s.labelled or s.labelled_per_class)
+        ),
+        "it sets both labelled and labelled_per_class. Remove one": (
+            s.labelled and s.labelled_per_class
+        ),
+        "logistic regression needs sharpened labels. Set temperature_end below 1": (
+            s.trainer in ("em", "em-from-words")
+            and s.classifier == "logistic"
+            and s.temperature_end >= 1
+        ),
+    }
+    for problem, applies in problems.items():
+        if applies:
+            raise GeflError(f"method {cell.method} on {cell.dataset}: {problem}.")
+
+
+def key_columns(cells: Sequence[Cell]) -> list[str]:
+    """The columns that tell rows apart, the trial aside."""
+    keys = ["dataset", "method"]
+    for cell in cells:
+        if logs_read(cell.settings) == "each log":
+            keys += ["annotator", *(["seconds"] if cell.settings.sample_every else [])]
+        keys += [*cell.varied, *MEASURES[cell.settings.measure].keys]
+    return list(dict.fromkeys(keys))
+
+
+def metric_columns(cells: Sequence[Cell]) -> list[str]:
+    return list(dict.fromkeys(m for cell in cells for m in MEASURES[cell.settings.measure].metrics))
+
+
+def check_presentation(config: Config, cells: Sequence[Cell], as_written: Config) -> None:
+    """Views and claims may speak of datasets and methods that --set left out."""
+    valid = {
+        "column": key_columns(cells),
+        "metric": metric_columns(cells),
+        "dataset": [*config.datasets, *as_written.datasets],
+        "method": [*config.methods, *as_written.methods],
+    }
+    if (config.datasets.keys(), config.methods.keys()) != (
+        as_written.datasets.keys(),
+        as_written.methods.keys(),
+    ):
+        del valid["column"], valid["metric"]
+    for place, kind, name in config.names_used():
+        if name not in valid.get(kind, [name]):
+            raise GeflError(
+                f"{place}: there is no {kind} '{name}'. {did_you_mean(name, valid[kind])}"
+            )

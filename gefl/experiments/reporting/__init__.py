@@ -1,0 +1,1 @@
+"""Tables, figures and verdicts: views of stored rows."""

@@ -1,0 +1,126 @@
+"""Views as figures: a panel for each dataset, a line for each method, a band over the trials."""
+
+import io
+import math
+from itertools import cycle
+from typing import Any
+
+import matplotlib as mpl
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import NullLocator
+
+from gefl.experiments.reporting.presentation import View
+from gefl.experiments.results import Results, select
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart; markers serve in greyscale.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_MARKERS = "os^DvPX"
+_DASHES: tuple[Any, ...] = ("-", "--", ":", "-.")
+_MAX_TICKS = 11
+_STYLE: Any = {
+    "font.size": 9,
+    "axes.titlesize": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "grid.color": "#e8e8e8",
+    "legend.frameon": False,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 3.5,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,
+}
+
+
+def render_figure(results: Results, view: View) -> dict[str, bytes]:
+    """The file's content for each of 'png' and 'pdf'; nothing if no row is left to draw."""
+    rows = select(results.rows, view.where)
+    if rows.empty or not {view.x, view.colour, *view.panels} <= {*rows}:
+        return {}
+    files = {}
+    with mpl.rc_context(_STYLE):
+        figure = _draw(results, rows, view)
+        # Without dates, the same rows give the same bytes.
+        for kind, metadata in (("png", {"Software": None}), ("pdf", {"CreationDate": None})):
+            figure.savefig(file := io.BytesIO(), format=kind, dpi=150, metadata=metadata)
+            files[kind] = file.getvalue()
+    return files
+
+
+def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
+    rows = rows.assign(
+        x=pd.to_numeric(rows[view.x], errors="coerce"),
+        y=1 - rows[view.metric] if view.as_error else rows[view.metric],
+        paper=1 - rows["paper"] if view.as_error else rows["paper"],
+        colour=rows[view.colour],
+        dashes=rows.get(view.dashes, ""),
+    )
+    palette = cycle(zip(_COLOURS, _MARKERS, strict=True))
+    colours: dict[str, dict[str, Any]] = {
+        name: {"color": colour, "marker": marker}
+        for name, (colour, marker) in zip(rows["colour"].unique(), palette, strict=False)
+    }
+    dashes = dict(zip(rows["dashes"].unique(), cycle(_DASHES)))
+
+    panels = list(rows.groupby(view.panels, sort=False))
+    n_columns = min(3, len(panels))
+    n_rows = math.ceil(len(panels) / n_columns)
+    size = (6.8, 4.8) if len(panels) == 1 else (3.4 * n_columns, 2.7 * n_rows + 0.9)
+    figure = Figure(figsize=size, layout="constrained")
+    for number, (names, panel) in enumerate(panels):
+        axes = figure.add_subplot(n_rows, n_columns, number + 1, title=", ".join(names))
+        for (colour, dash), line in panel.groupby(["colour", "dashes"], sort=False):
+            _draw_line(axes, line, colours[colour] | {"linestyle": dashes[dash]})
+        _label_axes(axes, panel, view, is_first_column=number % n_columns == 0)
+
+    legend = {name: Line2D([], [], **style) for name, style in colours.items()}
+    if view.dashes:
+        legend = {f"{view.colour}: {name}": line for name, line in legend.items()} | {
+            f"{view.dashes}: {name}": Line2D([], [], color="#555555", linestyle=dash)
+            for name, dash in dashes.items()
+        }
+    if rows["paper"].notna().any():
+        hollow = Line2D([], [], color="#555555", marker="o", fillstyle="none", ls="none", ms=7)
+        legend[results.presentation.paper.source] = hollow
+    if len(panels) < n_rows * n_columns:
+        spare = figure.add_subplot(n_rows, n_columns, n_rows * n_columns)
+        spare.set_axis_off()
+        spare.legend(legend.values(), legend, loc="center", handlelength=3)
+    else:
+        figure.legend(legend.values(), legend, loc="outside lower center", ncols=3)
+
+    title = view.title or results.presentation.title or results.manifest.name
+    figure.suptitle(
+        title + " (simulated)" * results.manifest.simulated, fontweight="bold", wrap=True
+    )
+    return figure
+
+
+def _draw_line(axes: Axes, rows: pd.DataFrame, style: dict[str, Any]) -> None:
+    """A method that does not vary along x is a level line. The band is one standard deviation."""
+    by_trial = rows.groupby(["x", "trial"], dropna=False)[["y", "paper"]].mean()
+    points = by_trial.groupby("x", dropna=False)
+    mean, spread = points["y"].mean(), points["y"].std().fillna(0)
+    band = {"color": style["color"], "alpha": 0.13, "linewidth": 0}
+    if mean.index.isna().all():
+        axes.axhline(mean.iloc[0], markevery=[1], **style)
+        axes.axhspan((mean - spread).iloc[0], (mean + spread).iloc[0], **band)
+        return
+    axes.plot(mean.index, mean, markevery=math.ceil(len(mean) / 12), **style)
+    axes.fill_between(mean.index, mean - spread, mean + spread, **band)
+    axes.plot(points["paper"].mean(), "o", color=style["color"], fillstyle="none", markersize=7)
+
+
+def _label_axes(axes: Axes, rows: pd.DataFrame, view: View, is_first_column: bool) -> None:
+    axes.set_xlabel(view.x_label or str(view.x).replace("_", " "))
+    if is_first_column:
+        axes.set_ylabel("error" if view.as_error else view.metric.replace("_", " "))
+    if view.log_x:
+        axes.set_xscale("log")
+        ticks = sorted(rows["x"][rows["x"] > 0].unique())
+        ticks = ticks[:: math.ceil(len(ticks) / _MAX_TICKS) or 1]
+        axes.set_xticks(ticks, [f"{tick:,g}" for tick in ticks])
+        axes.xaxis.set_minor_locator(NullLocator())

@@ -1,0 +1,124 @@
+"""The part of a config that says how rows are shown and judged. It is stored with the results."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+
+from gefl.experiments.schema import Name, Scalar, Strict
+
+Selection = dict[str, Scalar | list[Scalar]]
+"""Columns with the value, or any of the values, that a row must have. 'last' is the highest."""
+
+
+class View(Strict):
+    kind: Literal["table", "figure", "words"] = "table"
+    name: Name | None = None
+    title: str = ""
+    where: Selection = {}
+    metric: str = "accuracy"
+
+    rows: list[str] | None = None
+    columns: str = "method"
+    mean_row: bool = False
+
+    x: str | None = None
+    x_label: str | None = None
+    log_x: bool = False
+    as_error: bool = False
+    colour: str = "method"
+    dashes: str | None = None
+    panels: list[str] = ["dataset"]
+
+    @model_validator(mode="after")
+    def _figure_has_x(self) -> Self:
+        if self.kind == "figure" and not self.x:
+            raise ValueError("a figure needs x, the column along its horizontal axis.")
+        return self
+
+
+class Claim(Strict):
+    text: str
+    paper: str = ""
+    where: Selection = {}
+    of: Selection
+    against: Selection | Literal["paper"] | None = None
+    compare: Literal["difference", "ratio", "crossing"] = "difference"
+    along: str | None = None
+    for_each: list[str] = []
+    metric: str = "accuracy"
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @model_validator(mode="after")
+    def _can_be_judged(self) -> Self:
+        if self.at_least is None and self.at_most is None:
+            raise ValueError("a claim needs at_least or at_most, or it could never fail.")
+        if self.compare == "crossing" and not (self.along and isinstance(self.against, dict)):
+            raise ValueError("a crossing needs along (a column) and against (the rows of a curve).")
+        return self
+
+
+class Published(Strict):
+    """Accuracies from elsewhere, nested by the columns in `by`."""
+
+    source: str = "paper"
+    by: list[str] = ["dataset", "method"]
+    values: dict[Any, Any] = {}
+
+    def entries(self) -> list[tuple[dict[str, Scalar], float]]:
+        level: list[tuple[dict[str, Scalar], Any]] = [({}, self.values)]
+        for column in self.by:
+            level = [(at | {column: key}, v) for at, inner in level for key, v in inner.items()]
+        return [(at, float(value)) for at, value in level]
+
+    @model_validator(mode="after")
+    def _nested_by_columns(self) -> Self:
+        try:
+            self.entries()
+        except (AttributeError, TypeError, ValueError) as error:
+            raise ValueError(f"values must be numbers, nested by {', '.join(self.by)}.") from error
+        return self
+
+
+class Presentation(Strict):
+    title: str = ""
+    description: str = ""
+    order: float = 100
+    simulated: bool = False
+    paper: Published = Published()
+    views: list[View] = [View()]
+    claims: list[Claim] = []
+
+    def names_used(self) -> Iterator[tuple[str, str, str]]:
+        """Each place that names a column, metric, dataset or method, with that kind and name."""
+        for at, _ in self.paper.entries():
+            yield from _names_in("paper", [], dict(at))
+        for number, view in enumerate(self.views):
+            figure = [view.x, view.colour, view.dashes, *view.panels]
+            columns: list[str | None] = (
+                figure if view.kind == "figure" else [*(view.rows or []), view.columns]
+            )
+            columns += ["word", "label"] if view.kind == "words" else []
+            yield from _names_in(f"views.{number}", columns, view.where)
+            yield f"views.{number}", "metric", view.metric
+        for number, claim in enumerate(self.claims):
+            against = claim.against if isinstance(claim.against, dict) else {}
+            columns = [claim.along, *claim.for_each]
+            yield from _names_in(f"claims.{number}", columns, claim.where, claim.of, against)
+            yield f"claims.{number}", "metric", claim.metric
+
+
+def as_list(values: Scalar | list[Scalar]) -> list[Scalar]:
+    return values if isinstance(values, list) else [values]
+
+
+def _names_in(
+    place: str, columns: Sequence[str | None], *selections: Selection
+) -> Iterator[tuple[str, str, str]]:
+    yield from ((place, "column", column) for column in columns if column)
+    for selection in selections:
+        for column, values in selection.items():
+            yield place, "column", column
+            if column in ("dataset", "method"):
+                yield from ((place, column, str(value)) for value in as_list(values))

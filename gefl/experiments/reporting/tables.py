@@ -1,0 +1,91 @@
+"""Views as tables, in Markdown and LaTeX."""
+
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+from tabulate import tabulate
+
+from gefl.experiments.reporting.presentation import View
+from gefl.experiments.results import Results, select
+from gefl.support.terminal import printable
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    rows: list[list[str]]
+    notes: list[str]
+
+    def markdown(self) -> str:
+        cells = [[as_markdown(cell) for cell in row] for row in [self.header, *self.rows]]
+        grid = tabulate(cells[1:], cells[0], "github", disable_numparse=True)
+        return "\n\n".join([grid, *map(as_markdown, self.notes)]) + "\n"
+
+    def latex(self) -> str:
+        grid = tabulate(self.rows, self.header, "latex_booktabs", disable_numparse=True)
+        comments = "".join(f"% {' '.join(note.split())}\n" for note in self.notes)
+        return comments + grid.replace("±", r"$\pm$") + "\n"
+
+
+def as_markdown(text: str) -> str:
+    """Text that stays text. An underscore inside a word needs no escape."""
+    return re.sub(r"[\\`*\[\]<>|&$~]|\b_|_\b", r"\\\g<0>", " ".join(printable(text).split()))
+
+
+def build_table(results: Results, view: View) -> Table:
+    rows = select(results.rows, view.where)
+    table = _word_lists(rows) if view.kind == "words" else _means(results, rows, view)
+    if results.manifest.simulated:
+        table.header[0] += " (simulated)"
+    table.notes.extend(not_run_notes(results))
+    return table
+
+
+def not_run_notes(results: Results) -> list[str]:
+    return [f"{name} was not run: {reason}." for name, reason in results.manifest.not_run.items()]
+
+
+def _means(results: Results, rows: pd.DataFrame, view: View) -> Table:
+    keys = view.rows or [key for key in results.manifest.keys if key != view.columns]
+    keys = [key for key in keys if key in rows]
+    if "dataset" in keys:
+        skipped = select(results.summary().query("trials == 0"), view.where)
+        order = list(results.manifest.config["datasets"])
+        rows = pd.concat([rows, skipped[[*results.manifest.keys, "paper"]]], ignore_index=True)
+        rows = rows.sort_values("dataset", key=lambda names: names.map(order.index), kind="stable")
+    columns = list(rows[view.columns].unique())
+
+    def line(names: list[str], group: pd.DataFrame, spread: bool = True) -> list[str]:
+        parts = (group[group[view.columns] == column] for column in columns)
+        return [*names, *(_cell(part, view.metric, spread) for part in parts)]
+
+    lines = [line(list(names), group) for names, group in rows.groupby(keys, sort=False)]
+    if view.mean_row:
+        lines.append(line(["mean", *[""] * (len(keys) - 1)], rows.dropna(subset="trial"), False))
+
+    n_trials = rows["trial"].nunique()
+    legend = view.metric.replace("_", " ").capitalize()
+    legend += f": mean ± standard deviation over {n_trials} trials" if n_trials > 1 else ""
+    if view.metric == "accuracy" and rows["paper"].notna().any():
+        legend += f"; {results.presentation.paper.source} in brackets"
+    return Table([*keys, *columns], lines, [legend + "."])
+
+
+def _cell(rows: pd.DataFrame, metric: str, spread: bool) -> str:
+    if rows.empty:
+        return ""
+    by_trial = rows.groupby("trial")[metric].mean().dropna()
+    text = f"{by_trial.mean():.3f}" if len(by_trial) else "not run"
+    if spread and len(by_trial) > 1:
+        text += f" ± {by_trial.std():.3f}"
+    if metric == "accuracy" and rows["paper"].notna().all():
+        text += f" ({rows['paper'].mean():.3f}".removesuffix("0") + ")"
+    return text
+
+
+def _word_lists(rows: pd.DataFrame) -> Table:
+    unanimous = rows[rows["accuracy"] == 1].drop_duplicates(["dataset", "word"])
+    lists = unanimous.groupby(["dataset", "label"], sort=False)["word"]
+    lines = [[dataset, label, ", ".join(words)] for (dataset, label), words in lists]
+    return Table(["dataset", "class", "words"], lines, ["Words that every annotator got right."])

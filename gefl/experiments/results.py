@@ -1,0 +1,128 @@
+"""An experiment's stored results: runs.csv and manifest.json. Everything else derives from them."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+
+from gefl.experiments.reporting.presentation import Presentation, Selection, as_list
+from gefl.support.errors import GeflError
+from gefl.support.spreadsheet import inert_text
+
+FORMAT_VERSION = 1
+
+
+class Manifest(BaseModel):
+    version: int = FORMAT_VERSION
+    name: str
+    config: dict[str, Any]
+    """As written, with --set applied to its keys."""
+    overrides: list[str] = []
+    default_settings: dict[str, Any] = {}
+    keys: list[str]
+    """With the trial, these columns tell the rows apart."""
+    metrics: list[str]
+    simulated: bool = False
+    not_run: dict[str, str] = {}
+    """Datasets, with the reason."""
+    corpus_digests: dict[str, list[str]] = {}
+    versions: dict[str, str] = {}
+    timings: dict[str, float] = {}
+    files: list[str] = []
+
+
+@dataclass(frozen=True)
+class Results:
+    manifest: Manifest
+    runs: pd.DataFrame
+    """Keys are text; '' where a key does not apply to a row."""
+
+    @cached_property
+    def presentation(self) -> Presentation:
+        config = self.manifest.config
+        return Presentation(
+            **{key: config[key] for key in Presentation.model_fields if key in config}
+        )
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The runs, each with the published accuracy that it is compared to."""
+        return self._with_published(self.runs)
+
+    def summary(self) -> pd.DataFrame:
+        """A row for each setting, and an empty one for each that was not run."""
+        keys, metrics = self.manifest.keys, self.manifest.metrics
+        groups = self.runs.groupby(keys, sort=False)
+        summary = groups[metrics].agg(["mean", "std"])
+        summary.columns = summary.columns.map("_".join)
+        summary = summary.assign(trials=groups.size()).reset_index()
+        missing = pd.DataFrame(
+            dict.fromkeys(keys, "") | {"dataset": dataset, "method": method, "trials": 0}
+            for dataset in self.manifest.not_run
+            for method in self.manifest.config["methods"]
+        )
+        summary = self._with_published(pd.concat([summary, missing], ignore_index=True))
+        reasons = summary["dataset"].map(self.manifest.not_run)
+        return summary.assign(note=reasons.map("not run: {}".format, na_action="ignore"))
+
+    def _with_published(self, rows: pd.DataFrame) -> pd.DataFrame:
+        published = pd.Series(np.nan, index=rows.index)
+        for at, value in self.presentation.paper.entries():
+            published[select(rows, dict(at)).index] = value
+        return rows.assign(paper=published)
+
+
+def as_key(value: object) -> str:
+    """The one spelling of a setting's value in a table."""
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return inert_text(value if isinstance(value, str) else json.dumps(value))
+
+
+def select(rows: pd.DataFrame, selection: Selection) -> pd.DataFrame:
+    for column, values in selection.items():
+        if column not in rows:
+            return rows.iloc[:0]
+        if values == "last":
+            numbers = pd.to_numeric(rows[column], errors="coerce")
+            curves = [rows[key] for key in ("dataset", "method", "annotator") if key in rows]
+            rows = rows[numbers == numbers.groupby(curves).transform("max")]
+        else:
+            rows = rows[rows[column].isin([as_key(value) for value in as_list(values)])]
+    return rows
+
+
+def result_folders(folder: Path) -> list[Path]:
+    """`folder` holds one experiment, or a subfolder for each."""
+    found = [folder] if (folder / "runs.csv").is_file() else sorted(folder.glob("*/"))
+    if not (found := [path for path in found if {*_STORED} & {p.name for p in path.iterdir()}]):
+        raise GeflError(f"{folder}: no results here. `gefl run CONFIG --out {folder}` makes some.")
+    return found
+
+
+_STORED = ("runs.csv", "manifest.json")
+
+
+def load_results(folder: Path) -> Results:
+    try:
+        stored = json.loads((folder / "manifest.json").read_bytes())
+        if stored["version"] > FORMAT_VERSION:
+            raise GeflError(f"{folder}: results of a newer gefl. Upgrade gefl.")
+        manifest = Manifest(**stored)
+        runs = pd.read_csv(folder / "runs.csv", dtype=str, keep_default_na=False)
+        runs = runs[[*manifest.keys, "trial", *manifest.metrics]]
+        runs[manifest.metrics] = runs[manifest.metrics].replace("", "nan").astype(float)
+        results = Results(manifest, runs)
+        results.rows  # noqa: B018 - so that a damaged config is reported here
+    except GeflError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise GeflError(
+            f"{folder}: runs.csv or manifest.json is missing or damaged. Run the experiment again."
+        ) from error
+    return results
