@@ -1,6 +1,8 @@
 """Predictions as CSV that is safe to open in a spreadsheet or show in a terminal."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import BinaryIO, NamedTuple
 
 import polars as pl
@@ -8,6 +10,8 @@ import polars as pl
 from gefl.corpora.documents import Documents
 from gefl.model.text_model import NO_LABEL, Predictions, TextModel
 from gefl.support.spreadsheet import inert
+
+_DECIMALS = 6
 
 
 class Tally(NamedTuple):
@@ -23,15 +27,28 @@ def write_predictions(
 ) -> Tally:
     """One row for each document, written as each batch arrives."""
     done = unknown = unlabelled = 0
-    for batch in batches:
-        predictions = model.predict(batch.texts)
+    for batch, predictions in _predicted(model, batches):
         labels = predictions.labels(min_confidence)
         rows = _rows(batch, predictions, labels)
-        file.write(rows.write_csv(include_header=not done, float_precision=6).encode())
+        file.write(rows.write_csv(include_header=not done, float_precision=_DECIMALS).encode())
         done += len(batch)
         unknown += int((~predictions.known).sum())
         unlabelled += labels.count(NO_LABEL)
     return Tally(done, unknown, unlabelled - unknown)
+
+
+def _predicted(
+    model: TextModel, batches: Iterable[Documents]
+) -> Iterator[tuple[Documents, Predictions]]:
+    """One batch is scored, mostly outside the GIL, while the next is read and the last written."""
+    with ThreadPoolExecutor(1) as scorer:
+        under_way: deque[tuple[Documents, Future[Predictions]]] = deque()
+        for batch in batches:
+            under_way.append((batch, scorer.submit(model.predict, batch.texts)))
+            if len(under_way) > 1:
+                earlier, scoring = under_way.popleft()
+                yield earlier, scoring.result()
+        yield from ((last, scoring.result()) for last, scoring in under_way)
 
 
 def _rows(batch: Documents, predictions: Predictions, labels: list[str]) -> pl.DataFrame:

@@ -45,8 +45,8 @@ class Vocabulary:
         return {term: column for column, term in enumerate(self.terms)}
 
     @cached_property
-    def _as_enum(self) -> pl.Enum:
-        return pl.Enum(self.terms)
+    def _index(self) -> pl.DataFrame:
+        return _index(pl.Series(self.terms, dtype=pl.String))
 
     @cached_property
     def _phrases(self) -> list[str]:
@@ -54,9 +54,9 @@ class Vocabulary:
 
     def count(self, texts: Sequence[str]) -> Matrix:
         """float32 counts, one row for each text. Unknown terms are passed over."""
-        phrases, terms = self._phrases, self._as_enum
+        phrases, index = self._phrases, self._index
         blocks = thread_map(
-            lambda batch: _counts(occurrences(batch, phrases), len(batch), terms), _batches(texts)
+            lambda batch: _counts(occurrences(batch, phrases), len(batch), index), _batches(texts)
         )
         return sparse.vstack(blocks, format="csr")
 
@@ -78,7 +78,7 @@ def build_vocabulary(
         terms = (
             found.select(pl.col("term").unique()).filter(_passes(settings) | is_kept).sort("term")
         )
-        counts = _counts(found, len(batch), pl.Enum(terms["term"]))
+        counts = _counts(found, len(batch), _index(terms["term"]))
         return terms.with_columns(documents=document_frequencies(counts)), counts
 
     batches = thread_map(count_batch, _batches(texts))
@@ -89,7 +89,7 @@ def build_vocabulary(
         .filter((pl.col("documents") >= settings.min_documents) | is_kept)["term"]
         .sort()
     )
-    everywhere = pl.Enum(terms)
+    everywhere = _index(terms)
     blocks = thread_map(lambda batch: _renumber(batch[1], batch[0]["term"], everywhere), batches)
     return Vocabulary(terms.to_list()), sparse.vstack(blocks, format="csr")
 
@@ -117,19 +117,28 @@ def _batches(texts: Sequence[str]) -> list[Sequence[str]]:
     return [texts[start:stop] for start, stop in pairwise(bounds)]
 
 
-def _counts(found: pl.DataFrame, n_documents: int, terms: pl.Enum) -> Matrix:
-    column = pl.col("term").cast(terms, strict=False).to_physical()
-    rows, columns = found.with_columns(column).drop_nulls().cast(pl.Int32).get_columns()
+def _index(terms: pl.Series) -> pl.DataFrame:
+    """Each term's column, under a 64-bit hash: several times quicker to look up than a string."""
+    return terms.hash().to_frame("key").with_row_index("column").cast({"column": pl.Int32})
+
+
+def _look_up(terms: pl.Series, index: pl.DataFrame) -> pl.Series:
+    """The column of each term; null for one that has none."""
+    keys = terms.hash().to_frame("key")
+    return keys.join(index, on="key", how="left", maintain_order="left")["column"]
+
+
+def _counts(found: pl.DataFrame, n_documents: int, index: pl.DataFrame) -> Matrix:
+    cells = found.select(pl.col("document").cast(pl.Int32), _look_up(found["term"], index))
+    rows, columns = cells.drop_nulls().get_columns()
     ones = np.ones(len(rows), np.float32)
-    shape = (n_documents, len(terms.categories))
+    shape = (n_documents, len(index))
     # By way of columns, whose rows come already sorted, nothing needs a comparison sort.
     return sparse.csc_array((ones, (rows.to_numpy(), columns.to_numpy())), shape).tocsr()
 
 
-def _renumber(counts: Matrix, batch_terms: pl.Series, terms: pl.Enum) -> Matrix:
-    columns = batch_terms.cast(terms, strict=False).to_physical().cast(pl.Int32)
+def _renumber(counts: Matrix, batch_terms: pl.Series, index: pl.DataFrame) -> Matrix:
+    columns = _look_up(batch_terms, index)
     kept = counts[:, columns.is_not_null().to_numpy()] if columns.has_nulls() else counts
     indices = columns.drop_nulls().to_numpy()[kept.indices]
-    return sparse.csr_array(
-        (kept.data, indices, kept.indptr), (kept.shape[0], len(terms.categories))
-    )
+    return sparse.csr_array((kept.data, indices, kept.indptr), (kept.shape[0], len(index)))
