@@ -20,7 +20,7 @@ THUCNEWS_CLASSES = (
     "society", "politics", "sports", "game", "entertainment",
 )  # fmt: skip
 
-_BLANK_LINE = re.compile(r"\r?\n\r?\n")
+_BLANK_LINE = re.compile(r"\n\r?\n")
 _SUBJECT = re.compile(r"^Subject:(.*)$", re.MULTILINE)
 _QUOTED_OR_HEADER_LINE = re.compile(
     r"^(?:[ \t]*[>|:#].*|[\w-]+: .*|.*\b(?:writes|wrote):[ \t]*|In article .*)$", re.MULTILINE
