@@ -1,7 +1,7 @@
 """A model's predictions against true labels."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -81,9 +81,16 @@ def evaluate(model: TextModel, batches: Iterable[Documents], origin: str) -> Eva
     pairs: Counter[tuple[str, str]] = Counter()
     for batch in batches:
         pairs.update(zip(batch.labels, model.predict(batch.texts).labels(), strict=True))
+    return evaluate_pairs(pairs, model, origin, note)
+
+
+def evaluate_pairs(
+    pairs: Counter[tuple[str, str]], model: TextModel, origin: str, warn: Callable[[str], None]
+) -> Evaluation:
+    """From the number of documents with each (true, predicted) pair of labels."""
     if blank := sum(count for (true, _), count in pairs.items() if true == NO_LABEL):
-        note(f"{origin}: {blank:,} of {pairs.total():,} documents have no label and are left out.")
-    class_of = _match_labels({true for true, _ in pairs} - {NO_LABEL}, model, origin)
+        warn(f"{origin}: {blank:,} of {pairs.total():,} documents have no label and are left out.")
+    class_of = _match_labels({true for true, _ in pairs} - {NO_LABEL}, model, origin, warn)
     classes = tuple(dict.fromkeys([*model.classes, *sorted(class_of.values())]))
     position = {name: number for number, name in enumerate([*classes, NO_LABEL])}
     confusion = np.zeros((len(classes), len(classes) + 1), dtype=np.int64)
@@ -93,7 +100,9 @@ def evaluate(model: TextModel, batches: Iterable[Documents], origin: str) -> Eva
     return Evaluation(classes, confusion)
 
 
-def _match_labels(labels: set[str], model: TextModel, origin: str) -> dict[str, str]:
+def _match_labels(
+    labels: set[str], model: TextModel, origin: str, warn: Callable[[str], None]
+) -> dict[str, str]:
     """The class that each label means. Case is no difference, and a catch-all takes strangers."""
     spellings = {name.casefold(): name for name in model.classes}
     class_of = {x: x if x in model.classes else spellings.get(x.casefold(), "") for x in labels}
@@ -108,5 +117,5 @@ def _match_labels(labels: set[str], model: TextModel, origin: str) -> dict[str, 
     catch_all = catch_all_of(model.words)
     if strangers:
         fate = f"count as '{catch_all}'" if catch_all else "count as errors"
-        note(f"{origin}: labels that are not classes of the model {fate}: {listed}.")
+        warn(f"{origin}: labels that are not classes of the model {fate}: {listed}.")
     return {label: name or catch_all or label for label, name in class_of.items()}

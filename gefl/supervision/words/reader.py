@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Literal
 
 from gefl.corpora.documents.decoding import decode
 from gefl.corpora.documents.delimited import delimited_rows
@@ -31,11 +32,15 @@ def read_words(path: Path) -> Words:
         if suffix in SUFFIXES["xlsx"]:
             return table_words(sheet_rows(file, source), origin)
         text = decode(file.read_bytes())
-        lines = (line for line in text.splitlines() if line.strip() and not line.startswith("#"))
-        first = next(lines, "")
-        is_table = suffix in SUFFIXES["csv"]
-        if suffix in YAML_SUFFIXES or (not is_table and _YAML_LINE.match(first)):
-            return yaml_words(text, origin)
-        if is_table or _TABLE_LINE.fullmatch(first):
+        if (kind := text_format(suffix, text)) == "table":
             return table_words(delimited_rows(file, source), origin)
-        return mallet_words(text, origin)
+        return yaml_words(text, origin) if kind == "yaml" else mallet_words(text, origin)
+
+
+def text_format(suffix: str, text: str) -> Literal["yaml", "table", "mallet"]:
+    lines = (line for line in text.splitlines() if line.strip() and not line.startswith("#"))
+    first = next(lines, "")
+    is_table = suffix in SUFFIXES["csv"]
+    if suffix in YAML_SUFFIXES or (not is_table and _YAML_LINE.match(first)):
+        return "yaml"
+    return "table" if is_table or _TABLE_LINE.fullmatch(first) else "mallet"

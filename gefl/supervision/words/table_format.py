@@ -13,7 +13,7 @@ _Rows = list[tuple[int, list[str]]]
 
 def table_words(grid: NumberedRows, origin: str) -> Words:
     rows = [(number, [as_text(cell).strip() for cell in row]) for number, row in grid]
-    columns, rows = _layout([(number, row) for number, row in rows if any(row)], origin)
+    columns, rows = table_layout([(number, row) for number, row in rows if any(row)], origin)
     classes, keywords = [], []
     for number, row in rows:
         place = f"{origin}, row {number}"
@@ -26,7 +26,7 @@ def table_words(grid: NumberedRows, origin: str) -> Words:
     return assemble(origin, classes, keywords, {})
 
 
-def _layout(rows: _Rows, origin: str) -> tuple[list[int], _Rows]:
+def table_layout(rows: _Rows, origin: str) -> tuple[list[int], _Rows]:
     """The columns of word, class and strength (-1 for none), and the rows below any header."""
     for position, (_, row) in enumerate(rows):
         columns = [_find(names, row) for names in (_WORD_NAMES, _CLASS_NAMES, _STRENGTH_NAMES)]
