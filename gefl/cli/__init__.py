@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from gefl import __version__
-from gefl.cli import data, evaluate, example, experiments, explain, predict, suggest, train
+from gefl.cli import data, evaluate, example, experiments, explain, label, predict, suggest, train
 from gefl.support.errors import GeflError
 from gefl.support.terminal import printable
 
@@ -36,6 +36,7 @@ main.add_command(predict.predict)
 main.add_command(evaluate.evaluate)
 main.add_command(explain.explain)
 main.add_command(suggest.suggest)
+main.add_command(label.label)
 main.add_command(experiments.run)
 main.add_command(experiments.report)
 main.add_command(experiments.check)

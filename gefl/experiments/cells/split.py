@@ -15,7 +15,7 @@ from gefl.support.errors import GeflError
 from gefl.text.vocabulary import Vocabulary
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Unlabelled:
     rows: Array
     """The documents' numbers in the dataset, ascending."""
@@ -24,7 +24,7 @@ class Unlabelled:
     """Empty unless a trainer reads text."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pool(Unlabelled):
     """The training documents, and all that is known of them without their labels."""
 

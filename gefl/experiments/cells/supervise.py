@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
+from gefl.annotate.simulated_work import SimulatedWork
 from gefl.experiments.cells.cell import Cell, random_numbers
 from gefl.experiments.cells.settings import Settings
 from gefl.experiments.cells.split import Pool
 from gefl.learn.ge import Labelled
 from gefl.model.knowledge import keyword_terms
+from gefl.model.training import CountedTexts
 from gefl.supervision import references
 from gefl.supervision.associations import Associations
 from gefl.supervision.lda import frequency_candidates
@@ -22,6 +25,7 @@ FEATURES: dict[str, Callable[[Pool, Oracle, Settings], Array]] = {
     "information-gain": lambda pool, oracle, settings: oracle.by_information_gain(),
     "lda": lambda pool, oracle, settings: np.asarray(pool.lda_columns),
     "frequency": lambda pool, oracle, settings: frequency_candidates(pool.counts),
+    "suggested": lambda pool, oracle, settings: _suggested(pool, oracle, settings),
 }
 """Candidate columns, best first."""
 
@@ -78,6 +82,16 @@ def _associations(pool: Pool, oracle: Oracle, cell: Cell) -> Associations:
             labels = logged_labels(pool, cell, "word")
             found = _from_pairs([(str(word), label) for word, label in labels.items()], pool)
     return found[: settings.words]
+
+
+def _suggested(pool: Pool, oracle: Oracle, settings: Settings) -> Array:
+    assert settings.shown
+    return _simulated_work(pool, oracle, settings.lift).first_shown(settings.shown)
+
+
+@lru_cache(maxsize=1)  # the cells of a split go on with one simulation
+def _simulated_work(pool: Pool, oracle: Oracle, lift: float) -> SimulatedWork:
+    return SimulatedWork(CountedTexts(pool.vocabulary, pool.counts), pool.classes, oracle, lift)
 
 
 def _from_pairs(pairs: list[tuple[str, int]], pool: Pool) -> Associations:

@@ -26,6 +26,7 @@ def check_cell(cell: Cell) -> None:
         f"'{s.trainer}' learns from labelled documents. Set labelled or labelled_per_class": (
             "documents" in needs and not (s.labelled or s.labelled_per_class)
         ),
+        "suggested words go on without end. Set shown": s.features == "suggested" and not s.shown,
         "it sets both labelled and labelled_per_class. Remove one": (
             s.labelled and s.labelled_per_class
         ),

@@ -1,0 +1,30 @@
+"""The quick model that is refitted as answers come in, and that steers the suggested words."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from gefl.model.knowledge import gather_knowledge
+from gefl.model.text_model import Predictions
+from gefl.model.training import CountedTexts, Training, train_on_counts
+from gefl.supervision.words import Words
+
+PREVIEW_METHOD = "ge-fl"
+
+
+class Preview(NamedTuple):
+    training: Training
+    predictions: Predictions
+
+
+def fit_preview(counted: CountedTexts, words: Words, labels: Mapping[int, str]) -> Preview | None:
+    """None until there are two sides to tell apart. As in training, one may be the catch-all."""
+    if not words.classes:
+        return None
+    knowledge = gather_knowledge(words, counted.vocabulary, labels)
+    has_evidence = knowledge.associations.classes.any(axis=0)
+    has_evidence[knowledge.labels] = True
+    waiting = [n for n, known in enumerate(has_evidence) if not known and n != knowledge.catch_all]
+    if len(has_evidence) - len(waiting) < 2:
+        return None
+    training = train_on_counts(counted, words, PREVIEW_METHOD, labels, bool(waiting))
+    return Preview(training, training.model.predict_counts(counted.counts))
