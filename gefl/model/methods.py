@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from gefl.model.auto.fit import fit_auto
+from gefl.model.auto.recipe import TEXT_SETTINGS
 from gefl.model.ge_fl import fit_ge_fl
 from gefl.model.knowledge import Knowledge
 from gefl.model.text_model import Scorer
@@ -16,8 +18,8 @@ class Method(NamedTuple):
     fit: Callable[[Matrix, Vocabulary, Knowledge], Scorer]
 
 
-METHODS = {"ge-fl": Method(TextSettings(), fit_ge_fl)}
-DEFAULT_METHOD = "ge-fl"
+METHODS = {"auto": Method(TEXT_SETTINGS, fit_auto), "ge-fl": Method(TextSettings(), fit_ge_fl)}
+DEFAULT_METHOD = "auto"
 
 
 def method_named(name: str) -> Method:

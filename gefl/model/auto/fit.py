@@ -1,0 +1,50 @@
+"""The default recipe from end to end: counts and knowledge become one linear model on tf-idf."""
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from gefl.learn.linear import LinearModel
+from gefl.model.auto.discriminant import Discriminant
+from gefl.model.auto.latent import LatentSpace
+from gefl.model.auto.recipe import FULL_RECIPE, Recipe
+from gefl.model.auto.sampling import sample_rows
+from gefl.model.auto.self_training import SelfTraining
+from gefl.model.auto.start import starting_logits
+from gefl.model.knowledge import Knowledge
+from gefl.model.text_model import Scorer
+from gefl.model.weighting import Weighting
+from gefl.support.arrays import Matrix
+from gefl.text.vocabulary import Vocabulary, document_frequencies
+
+_DISCRIMINANT_DIRECTIONS = 150
+
+
+def fit_auto(
+    counts: Matrix, vocabulary: Vocabulary, knowledge: Knowledge, recipe: Recipe = FULL_RECIPE
+) -> Scorer:
+    # With no constant added, idf is a stop list for any language.
+    idf = np.log((counts.shape[0] + 1) / np.maximum(document_frequencies(counts), 1))
+    weighting = Weighting("sublinear", idf.astype(np.float32), "l2")
+    features = weighting.apply(counts)
+    sample = sample_rows(counts, knowledge)
+    seen = features[sample]
+    directions = _start_directions(len(knowledge.classes))
+
+    # Threaded BLAS would make the model depend on the number of cores.
+    with threadpool_limits(1, user_api="blas"):
+        space = LatentSpace.of(seen, max(directions, _DISCRIMINANT_DIRECTIONS))
+        start = starting_logits(features, sample, space.strongest(directions), knowledge, recipe)
+        discriminant = Discriminant.of(seen, space)
+        model = SelfTraining(features, sample, knowledge, discriminant, recipe).run(start)
+    return Scorer(weighting, _calibrated(model, seen) if recipe.calibration else model)
+
+
+def _start_directions(n_classes: int) -> int:
+    """Enough to tell the classes apart, and too few to single out the documents with keywords."""
+    return min(max(5 * n_classes, 40), 400)
+
+
+def _calibrated(model: LinearModel, features: Matrix) -> LinearModel:
+    """Self-training is too sure of itself, and the more so the longer a corpus's documents are."""
+    temperature = float(np.sqrt(features.sum() / np.count_nonzero(np.diff(features.indptr))))
+    return LinearModel(model.weights / temperature, model.intercept / temperature)

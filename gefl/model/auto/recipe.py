@@ -1,0 +1,28 @@
+"""The stages of the default recipe, each with a switch so that its worth can be measured."""
+
+from dataclasses import dataclass
+
+from gefl.text.vocabulary import TextSettings
+
+TEXT_SETTINGS = TextSettings(numbers=True, min_documents=2)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    latent_start: bool = True
+    """Fit GE-FL on the corpus's latent directions. Off: on its words."""
+    even_classes: bool = True
+    """Each class's keywords together weigh the same in GE-FL, however many they are."""
+    self_training: bool = True
+    """Relabel and refit several times. Off: one fit turns the start into word weights."""
+    votes: bool = True
+    """Keywords keep voting, on the labels of each round and in the final weights."""
+    discriminant: bool = True
+    """Blend naive Bayes with a linear discriminant on the latent directions."""
+    catch_all_share: bool = True
+    """Estimate the catch-all's share from where the keywords run out."""
+    calibration: bool = True
+    """Soften the probabilities. No label changes."""
+
+
+FULL_RECIPE = Recipe()
