@@ -41,11 +41,12 @@ def keyword_targets(knowledge: Knowledge) -> tuple[Array, Array]:
     Plain keywords get Schapire's. Where the user spoke of some classes only, by a probability or
     a negative word, what is left may fall on the others in any way.
     """
-    listed, n_classes = knowledge.associations.classes, len(knowledge.classes)
-    is_plain = listed.any(axis=1) & np.isnan(knowledge.stated).all(axis=1)
-    given = np.where(knowledge.against, _AGAINST / n_classes, knowledge.stated)
-    plain = schapire(knowledge.associations) * np.where(knowledge.against, _AGAINST, 1)
-    given[is_plain] = plain[is_plain]
+    is_open = np.isnan(knowledge.stated)
+    given = np.where(knowledge.against, _AGAINST / len(knowledge.classes), knowledge.stated)
+    rows = (knowledge.associations.classes & is_open).any(axis=1)
+    plain = schapire(knowledge.associations) * np.where(knowledge.against, _AGAINST, is_open)
+    plain = plain[rows] / plain[rows].sum(axis=1, keepdims=True) * _left(knowledge.stated[rows])
+    given[rows] = np.where(is_open[rows], plain, given[rows])
     return _completed(given)
 
 
@@ -58,6 +59,9 @@ def _share_term(documents: Array, shares: Array, strength: float) -> Term:
 def _completed(given: Array) -> tuple[Array, Array]:
     """Distributions in which the NaNs of `given` share what is left, and where those were."""
     pooled = np.isnan(given)
-    left = np.maximum(0, 1 - np.nansum(given, axis=1, keepdims=True))
-    mass = np.where(pooled, left / np.maximum(1, pooled.sum(axis=1, keepdims=True)), given)
+    mass = np.where(pooled, _left(given) / np.maximum(1, pooled.sum(axis=1, keepdims=True)), given)
     return mass / mass.sum(axis=1, keepdims=True), pooled
+
+
+def _left(given: Array) -> Array:
+    return np.maximum(0, 1 - np.nansum(given, axis=1, keepdims=True))

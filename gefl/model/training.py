@@ -1,7 +1,6 @@
 """Texts and words become a model: count once, then fit as often as the words change."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from gefl.model.knowledge import Knowledge, gather_knowledge, keyword_terms
@@ -52,13 +51,11 @@ def train_on_counts(
     labels: Mapping[int, str] | None = None,
     work_in_progress: bool = False,
 ) -> Training:
-    """In `work_in_progress` a class without words is waiting for them: no error, no catch-all."""
+    """In `work_in_progress`, any number of classes may still lack words."""
     vocabulary, counts = counted
     settings, fit = method_named(method)
     knowledge = gather_knowledge(words, vocabulary, labels or {})
-    if work_in_progress:
-        knowledge = replace(knowledge, catch_all=None)
-    else:
+    if not work_in_progress:
         _refuse_unknown_classes(words, vocabulary, knowledge)
     scorer = fit(counts, vocabulary, knowledge)
     model = TextModel(knowledge.classes, vocabulary, scorer, words, method, settings)

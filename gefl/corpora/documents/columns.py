@@ -42,6 +42,11 @@ def names_a_text_column(row: Row, source: DocumentSource) -> bool:
     return any(_key(str(cell)) in wanted for cell in row)
 
 
+def names_any_column(row: Row, source: DocumentSource) -> bool:
+    keys = {_key(str(cell)) for cell in row}
+    return names_a_text_column(row, source) or not keys.isdisjoint(["id", *_LABEL_NAMES])
+
+
 def choose_columns(
     table: Table, sample: Sequence[Row], source: DocumentSource, with_labels: bool
 ) -> Columns:

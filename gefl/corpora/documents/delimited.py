@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 
 from gefl.corpora.archive import MAX_DOCUMENT_BYTES
-from gefl.corpora.documents.columns import names_a_text_column
+from gefl.corpora.documents.columns import names_a_text_column, names_any_column
 from gefl.corpora.documents.decoding import read_lines
 from gefl.corpora.documents.grid import header_position, is_blank
 from gefl.corpora.documents.source import DocumentSource
-from gefl.corpora.documents.table import SAMPLE_ROWS, NumberedRows
+from gefl.corpora.documents.table import SAMPLE_ROWS, NumberedRows, Row
 from gefl.support.errors import GeflError
 
 _SEPARATORS = "\t,;|"
@@ -31,7 +31,11 @@ def delimited_rows(file: Path, source: DocumentSource) -> NumberedRows:
 
 
 def has_table_header(lines: Sequence[str], source: DocumentSource) -> bool:
-    return any(_fit(separator, lines, source)[0] for separator in _SEPARATORS)
+    layouts = (_layout(separator, lines, source) for separator in _SEPARATORS)
+    return any(
+        agreement >= _MIN_AGREEMENT and names_any_column(header, source)
+        for header, agreement in layouts
+    )
 
 
 def is_tabbed(lines: Iterator[str]) -> bool:
@@ -41,17 +45,22 @@ def is_tabbed(lines: Iterator[str]) -> bool:
 
 
 def _fit(separator: str, lines: Sequence[str], source: DocumentSource) -> tuple[bool, float]:
-    """Whether `separator` gives a header that names the text, and the share of rows as long."""
+    """Above all, a separator should give a header that names the text."""
+    header, agreement = _layout(separator, lines, source)
+    is_named = names_a_text_column(header, source)
+    return is_named, agreement if is_named or agreement >= _MIN_AGREEMENT else 0
+
+
+def _layout(separator: str, lines: Sequence[str], source: DocumentSource) -> tuple[Row, float]:
+    """The header, if `separator` splits it at all, and the share of the rows that are as long."""
     try:
         rows = [row for row in csv.reader(lines, delimiter=separator) if not is_blank(row)]
     except csv.Error:
         rows = []
     rows = rows[header_position(rows, source) :] if rows else [[]]
     if len(rows[0]) < 2:
-        return False, 0
-    agreement = sum(len(row) == len(rows[0]) for row in rows) / len(rows)
-    is_named = names_a_text_column(rows[0], source)
-    return is_named, agreement if is_named or agreement >= _MIN_AGREEMENT else 0
+        return [], 0
+    return rows[0], sum(len(row) == len(rows[0]) for row in rows) / len(rows)
 
 
 def _tabbed_rows(lines: Iterator[str]) -> NumberedRows:

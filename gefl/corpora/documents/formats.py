@@ -54,7 +54,7 @@ def _format_of(file: Path, source: DocumentSource) -> str:
             return name
     if not filename.endswith(NOT_DOCUMENTS):
         lines = list(islice(read_lines(file, source), SAMPLE_ROWS))
-        if "\0" not in (start := "".join(lines)):
+        if "\0" not in (start := "".join(lines)) or filename.endswith(".txt"):
             if _JSON_RECORD.match(start):
                 return "jsonl"
             # A table read as lines would put its labels into the texts.

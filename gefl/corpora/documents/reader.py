@@ -52,8 +52,9 @@ def read_batches(
                 + ("." if table.header_is_certain else ", or add --no-header if it has no header.")
             )
         chosen = choose_columns(table, sample, source, with_labels)
-        if not source.text_columns and (name := table.names[chosen.texts[0]]).lower() != "text":
-            note(f"{source}: reading the column '{name}' (--text-column chooses another).")
+        name = table.names[chosen.texts[0]]
+        if name.lower() not in ("text", *map(str.lower, source.text_columns)):
+            note(f"{source}: reading the column headed '{name}'.")
         done = 0
         for rows in _batched(chain(sample, table.rows), chosen.texts):
             batch = _documents(rows, chosen, done)

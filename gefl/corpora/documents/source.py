@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from gefl.support.errors import GeflError
+
 STDIN = Path("-")
 
 
@@ -19,6 +21,14 @@ class DocumentSource:
     has_header: bool = True
     sheet: str | None = None
     encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except LookupError as error:
+            raise GeflError(
+                f"No encoding is named '{self.encoding}'. Give a name such as utf-8 or cp1250."
+            ) from error
 
     def __str__(self) -> str:
         return "standard input" if self.path == STDIN else str(self.path)

@@ -4,9 +4,13 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+from gefl.corpora.documents.columns import names_a_text_column
 from gefl.corpora.documents.source import DocumentSource
 from gefl.corpora.documents.table import NumberedRows
 from gefl.support.errors import GeflError, did_you_mean
+from gefl.support.progress import note
+
+_TOP_ROWS = 10
 
 
 def sheet_rows(file: Path, source: DocumentSource) -> NumberedRows:
@@ -35,6 +39,11 @@ def _sheet_name(workbook: CalamineWorkbook, source: DocumentSource) -> str:
         if sheet.visible == SheetVisibleEnum.Visible
         and workbook.get_sheet_by_name(sheet.name).height
     ]
-    if len(filled) > 1:
+    if len(filled) < 2:
+        return (filled or workbook.sheet_names)[0]
+    tops = {name: workbook.get_sheet_by_name(name).to_python(nrows=_TOP_ROWS) for name in filled}
+    named = [name for name in filled if any(names_a_text_column(row, source) for row in tops[name])]
+    if len(named) != 1:
         raise GeflError(f"{source} has several sheets: {', '.join(filled)}. Name one with --sheet.")
-    return (filled or workbook.sheet_names)[0]
+    note(f"{source}: reading the sheet '{named[0]}' (--sheet chooses another).")
+    return named[0]

@@ -1,6 +1,7 @@
 """Classes and their keywords, as the user spelled them, whatever the format."""
 
 import math
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -53,6 +54,7 @@ def assemble(
             f"{origin}: {len(words.classes):,} classes, where 1 to {MAX_CLASSES:,} are possible. "
             "Write a line such as 'billing: [invoice, refund]' for each."
         )
+    _refuse_look_alikes(words)
     _check_sum(words.shares.values(), words, "the class shares")
     stated = defaultdict(list)
     for keyword in words.keywords:
@@ -84,6 +86,18 @@ def _number(text: str) -> float:
         return float(text.replace(",", "."))
     except ValueError:
         return math.nan
+
+
+def _refuse_look_alikes(words: Words) -> None:
+    """A slip in one row of a table would otherwise split a class in two."""
+    firsts: dict[str, str] = {}
+    for name in words.classes:
+        first = firsts.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if first != name:
+            raise GeflError(
+                f"{words.origin}: the classes '{first}' and '{name}' look like one. "
+                "Spell them the same, or name them apart."
+            )
 
 
 def _check_sum(fractions: Iterable[float], words: Words, what: str) -> None:
