@@ -34,7 +34,7 @@ class Damping:
             return cls()
         longest = sparse.csr_array(features[rows], dtype=np.float64)
         gram = (longest @ longest.T).toarray() + 1  # the intercept's column of ones
-        shift = squared_lengths[rows].min() * np.eye(len(rows))
+        shift = max(threshold, np.delete(squared_lengths, rows).max()) * np.eye(len(rows))
         return cls(space.rows(rows), np.linalg.inv(gram + shift))
 
     def apply(self, vector: Array) -> None:

@@ -21,7 +21,7 @@ class Associations:
         return Associations(self.columns[words], self.classes[words])
 
     def votes(self, counts: Matrix) -> Array:
-        """(documents, classes) one vote from each labelled word present, for each of its classes."""
+        """(documents, classes) each labelled word present votes once for each of its classes."""
         return (counts[:, self.columns] > 0) @ self.classes.astype(np.float32)
 
     def soft_labels(self, counts: Matrix) -> Array:

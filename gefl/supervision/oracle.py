@@ -8,8 +8,8 @@ from scipy.special import entr
 from gefl.supervision.associations import Associations
 from gefl.supervision.references import class_given_word
 from gefl.support.arrays import Array, Matrix
-from gefl.text.vocabulary import document_frequencies
 from gefl.text.constraint_weights import ConstraintWeighting
+from gefl.text.vocabulary import document_frequencies
 
 
 class Oracle:

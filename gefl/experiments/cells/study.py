@@ -55,7 +55,9 @@ def simulated_logs(
     dataset: Dataset, name: str, skills: dict[str, Skill], seed: int
 ) -> tuple[Log, ...]:
     study = Study.of(dataset.counts, dataset.vocabulary, np.asarray(dataset.lda_columns))
-    oracle = Oracle(dataset.counts, dataset.labels, len(dataset.classes))
+    # What the annotators know of words comes from the training documents alone.
+    showable = ~is_held_out(len(dataset.labels))[:, np.newaxis]
+    oracle = Oracle((dataset.counts * showable).tocsr(), dataset.labels, len(dataset.classes))
     logs = []
     for annotator, skill in skills.items():
         header = Header(

@@ -1,0 +1,184 @@
+"""Named corpora: downloads from a loopback server, trees made here, and the real archives."""
+
+import hashlib
+import io
+import socket
+import tarfile
+import threading
+from collections import Counter
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from gefl.corpora.named import load_corpus
+from gefl.corpora.sources import SOURCES
+from gefl.support.errors import CorpusUnavailable, GeflError
+
+POST = b"Newsgroups: %s\nSubject: greetings\n\nA writes:\n> quoted\ncaf\xe9 %d\n-- \nsignature"
+GROUPS = ("rec.sport.hockey", "sci.med", "sci.space")
+POSTS = {f"20_newsgroups/{g}/{n}": POST % (g.encode(), n) for g in GROUPS for n in (1, 2)}
+
+
+def archive(files):
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as tar:
+        for name, content in reversed(files.items()):
+            (info := tarfile.TarInfo(name)).size = len(content)
+            tar.addfile(info, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def unpack(files, folder):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+ARCHIVE = archive(POSTS)
+
+
+@pytest.fixture
+def data(tmp_path, monkeypatch, empty_cache):
+    (folder := tmp_path / "data").mkdir()
+    monkeypatch.setenv("GEFL_DATA", str(folder))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    return folder
+
+
+@pytest.fixture
+def publish(monkeypatch, data):
+    def at(url, sha256=None):
+        counts = dict.fromkeys(GROUPS, 2)
+        small = replace(SOURCES["20-newsgroups"], url=url, sha256=sha256, class_counts=counts)
+        monkeypatch.setitem(SOURCES, "20-newsgroups", small)
+
+    at(None)
+    return at
+
+
+@pytest.fixture
+def server():
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            httpd.requests.append(self.path)
+            half = len(ARCHIVE) // 2
+            body = {
+                "/good": ARCHIVE,
+                "/truncated": ARCHIVE[:half],
+                "/corrupt": ARCHIVE[:half] + b"\0" * 8 + ARCHIVE[half + 8 :],
+            }.get(self.path)
+            self.send_response(200 if body else 404)
+            self.send_header("Content-Length", str(len(ARCHIVE) if body else 0))
+            self.end_headers()
+            self.wfile.write(body or b"")
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as httpd:
+        httpd.requests, httpd.url = [], f"http://127.0.0.1:{httpd.server_port}"
+        threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
+        yield httpd
+        httpd.shutdown()
+
+
+def test_downloads_once(server, publish):
+    publish(f"{server.url}/good", hashlib.sha256(ARCHIVE).hexdigest())
+    assert len(load_corpus("20-newsgroups").documents) == 6
+    assert len(load_corpus("med-space").documents) == 4
+    assert server.requests == ["/good"]
+
+
+@pytest.mark.parametrize(
+    ("path", "has_checksum", "cause"),
+    [
+        ("truncated", True, "broke off"),
+        ("truncated", False, "broke off"),
+        ("corrupt", True, "published checksum"),
+        ("corrupt", False, "damaged"),
+        ("missing", True, "404"),
+    ],
+)
+def test_a_bad_download_leaves_nothing(server, publish, empty_cache, path, has_checksum, cause):
+    publish(f"{server.url}/{path}", hashlib.sha256(ARCHIVE).hexdigest() if has_checksum else None)
+    with pytest.raises(GeflError, match=cause):
+        load_corpus("20-newsgroups")
+    assert not list((empty_cache / "corpora").iterdir())
+
+
+def test_without_a_connection_it_says_what_to_put_where(publish, data, gefl):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        publish(f"http://127.0.0.1:{closed.getsockname()[1]}/file")
+        message = gefl("data", "fetch", "med-space", status=2).stderr
+    assert (
+        "no connection" in message
+        and f"20news-19997.tar.gz another way and put it in {data}" in message
+    )
+
+
+def test_an_archive_and_its_folder_read_alike(publish, data):
+    unpack(POSTS, data)
+    from_folder = load_corpus("20-newsgroups")
+    (data / "20news-19997.tar.gz").write_bytes(ARCHIVE)
+    assert load_corpus("20-newsgroups").digest == from_folder.digest
+
+
+def test_changes_to_a_folder_are_seen_and_counted(publish, data):
+    unpack(POSTS, data)
+    before = load_corpus("20-newsgroups").digest
+    (post := data / "20_newsgroups/sci.med/1").write_text("Subject: x\n\nedited")
+    assert load_corpus("20-newsgroups").digest != before
+    post.unlink()
+    with pytest.raises(GeflError, match=r"'sci\.med' has 1 documents, not 2"):
+        load_corpus("20-newsgroups")
+
+
+@pytest.mark.parametrize(
+    ("part", "words"),
+    [
+        ("body", "A writes: > quoted café 1 -- signature"),
+        ("subject-and-body", "greetings A writes: > quoted café 1 -- signature"),
+        ("own-words", "café 1"),
+    ],
+)
+def test_parts_of_a_post(publish, data, part, words):
+    unpack(POSTS, data)
+    assert load_corpus("20-newsgroups", part=part).texts[0].split() == words.split()
+
+
+def test_classes_by_name(publish, data):
+    unpack(POSTS, data)
+    grouped = load_corpus("20-newsgroups", {"science": ["sci"], "sport": ["rec.sport"]})
+    assert Counter(grouped.labels) == {"science": 4, "sport": 2}
+    with pytest.raises(GeflError, match=r"Did you mean 'sci\.space'"):
+        load_corpus("20-newsgroups", ["sci.spce"])
+    with pytest.raises(GeflError, match="falls under both"):
+        load_corpus("20-newsgroups", ["sci", "sci.med"])
+
+
+def test_industry_sector(data):
+    with pytest.raises(CorpusUnavailable, match=r"sector\.tar\.gz"):
+        load_corpus("financial-healthcare")
+    page = b"HTTP/1.0 200 OK\r\nServer: x\r\n\r\n<p>%s<script>hidden</script>"
+    files = {
+        "sector/financial.sector/banking.sector/money.center.banks.industry/http_a": page
+        % b"loans",
+        "sector/financial.sector/insurance.industry/http_b": page % b"risk",
+        "sector/healthcare.sector/drugs.industry/http_c": page % b"pills",
+        "sector/energy.sector/coal.industry/http_d": page % b"mines",
+    }
+    (data / "sector.tar.gz").write_bytes(archive(files))
+    corpus = load_corpus("financial-healthcare")
+    assert [text.strip() for text in corpus.texts] == ["loans", "risk", "pills"]
+    assert corpus.labels == ["financial", "financial", "healthcare"]
+    assert load_corpus("industry-sector", ["banking", "energy"]).labels == ["energy", "banking"]
+
+
+@pytest.mark.parametrize("name", [name for name, source in SOURCES.items() if source.url])
+def test_real_corpora_hold_no_header(name, need_corpus):
+    need_corpus(name)
+    corpus = load_corpus(name)
+    assert len(corpus.documents) == sum(SOURCES[name].class_counts.values())
+    headers = ("Xref:", "Path:", "Newsgroups:", "MIME-Version:", "Date:", "HTTP/")
+    assert sum(text.startswith(headers) for text in corpus.texts) < len(corpus.texts) / 500

@@ -1,0 +1,147 @@
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gefl.corpora.sources import EXAMPLES
+from gefl.experiments import runner
+from gefl.experiments.cells.dataset import load_dataset
+from gefl.experiments.cells.split import split_dataset
+from gefl.experiments.cells.supervise import supervise
+from gefl.experiments.cells.trainers import TRAINERS
+from gefl.experiments.config.experiment import load_experiment
+from gefl.support import cache
+
+FROM_FILE = {"associations": "file", "words_file": str(EXAMPLES / "words.yaml"), "rounds": 20}
+
+
+def test_the_demo_writes_the_documented_files(gefl, tmp_path):
+    printed = gefl("run", "demo", "--out", tmp_path, "--jobs", 1).stdout
+    folder = tmp_path / "demo"
+    runs, summary = pd.read_csv(folder / "runs.csv"), pd.read_csv(folder / "summary.csv")
+    assert list(runs)[:5] == ["dataset", "method", "trial", "accuracy", "macro_f1"]
+    assert list(summary)[:4] == ["dataset", "method", "accuracy_mean", "accuracy_std"]
+    ours = runs.query("method == 'ge-fl'").accuracy
+    assert summary.accuracy_mean.iloc[-1] == pytest.approx(ours.mean(), abs=1e-5)
+    assert ours.mean() > 0.8 and f"{ours.mean():.3f} ± {ours.std():.3f}" in printed
+    assert (folder / "demo.md").read_text() in printed
+    assert r"\begin{tabular}" in (folder / "demo.tex").read_text()
+    assert json.loads((folder / "manifest.json").read_text())["corpus_digests"]["generated-tickets"]
+
+
+def test_every_trainer_learns(run, config):
+    methods = {name: {"labelled": 60 * ("documents" in t.needs)} for name, t in TRAINERS.items()}
+    methods["shares"] = {"trainer": "ge-fl", "class_shares": "oracle", "labelled_per_class": 2}
+    methods["em-logistic"] = {"trainer": "em", "classifier": "logistic", "labelled": 60} | {
+        "representation": "tf-idf",
+        "temperature_end": 0.5,
+        "epochs": 5,
+    }
+    rows = run(config(trials=1, settings=FROM_FILE, methods=methods))
+    assert len(rows) == len(methods) and (rows.accuracy > 0.5).all() and rows.converged.all()
+
+
+def test_rows_do_not_depend_on_jobs_or_neighbours(run, config, monkeypatch, tmp_path):
+    alone = run(config())
+    monkeypatch.setenv("GEFL_CACHE", str(tmp_path / "other"))
+    together = run(config(methods=["logistic-on-votes", "ge-fl", "vote"]), "--jobs", 2)
+    pd.testing.assert_frame_equal(together[2:].reset_index(drop=True), alone)
+    assert not run(config(seed=1)).equals(alone)
+
+
+def test_an_interrupted_run_resumes(run, gefl, config, empty_cache, monkeypatch, tmp_path):
+    run_cells, calls = runner.run_cells, []
+
+    def interrupted_once(dataset, cells):
+        calls.append(cells[0].trial)
+        if calls == [0, 1]:
+            raise KeyboardInterrupt
+        return run_cells(dataset, cells)
+
+    monkeypatch.setattr(runner, "run_cells", interrupted_once)
+    gefl("run", config(), "--out", tmp_path / "out", "--jobs", 1, status=1)
+    resumed = run(config())
+    assert calls == [0, 1, 1]
+    shutil.rmtree(empty_cache)
+    pd.testing.assert_frame_equal(run(config()), resumed)
+
+
+def test_cached_cells_outlive_no_change(run, config, tmp_path, monkeypatch, empty_cache):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
+    own = {"mine": {"documents": "tickets.csv", "words_file": "words.yaml"}}
+    path = config(datasets=own, settings={"associations": "file"})
+
+    def cached_cells(*options):
+        run(path, *options)
+        manifest = json.loads((tmp_path / "out/small/manifest.json").read_text())
+        return manifest["timings"]["cells_from_cache"]
+
+    def edit(name, old, new):
+        (tmp_path / name).write_text((tmp_path / name).read_text().replace(old, new, 1))
+
+    assert (cached_cells(), cached_cells(), cached_cells("--set", "variance=2")) == (0, 4, 0)
+    for change in (
+        ("tickets.csv", ",account\n", ",billing\n"),
+        ("tickets.csv", "parcel", "box"),
+        ("words.yaml", "faults: [", "faults: [parcel, "),
+    ):
+        edit(*change)
+        assert cached_cells() == 0
+    monkeypatch.setattr(cache, "code_digest", lambda: "edited")
+    cache._work_folder.cache_clear()
+    assert cached_cells() == 0
+
+
+def predictions(cell, dataset):
+    split = split_dataset(dataset, cell)
+    task = supervise(split.pool, split.oracle, cell, with_words=True)
+    return TRAINERS[cell.settings.trainer].train(task)(split.test)
+
+
+def scrambled(dataset, rows):
+    labels = dataset.labels.copy()
+    labels[rows] = np.random.default_rng(0).permutation(labels[rows])
+    return replace(dataset, labels=labels)
+
+
+@pytest.mark.parametrize("name", [n for n, t in TRAINERS.items() if "documents" not in t.needs])
+def test_hidden_labels_change_nothing_without_an_oracle(config, name):
+    cell = load_experiment(config(settings=FROM_FILE, methods=[name])).cells[0]
+    dataset = load_dataset(cell.settings.data, Path())
+    shuffled = scrambled(dataset, slice(None))
+    assert np.array_equal(predictions(cell, dataset), predictions(cell, shuffled))
+
+
+def test_the_oracle_sees_training_labels_only(config):
+    cell = load_experiment(config(), ["reference=oracle", "labelled=20"]).cells[0]
+    dataset = load_dataset(cell.settings.data, Path())
+    split, expected = split_dataset(dataset, cell), predictions(cell, dataset)
+    assert np.array_equal(predictions(cell, scrambled(dataset, split.test.rows)), expected)
+    assert not np.allclose(predictions(cell, scrambled(dataset, split.pool.rows)), expected)
+
+
+def test_ties_favour_no_class(run, config, tmp_path):
+    rows = ["hello there,a"] * 900 + ["hello there,b"] * 100
+    (tmp_path / "ties.csv").write_text("\n".join(["text,label", *rows]))
+    path = config(datasets={"ties": {"documents": "ties.csv", "lift": 2}}, methods=["vote"])
+    assert run(path).accuracy.between(0.4, 0.6).all()
+
+
+def test_a_missing_corpus_is_shown_as_not_run(gefl, config, tmp_path, monkeypatch):
+    monkeypatch.setenv("GEFL_DATA", str(tmp_path))
+    paper = {"values": {"financial-healthcare": {"ge-fl": 0.91}}}
+    path = config(datasets=["financial-healthcare", "generated-tickets"], paper=paper)
+    printed = gefl("run", path, "--out", tmp_path, "--jobs", 1).stdout
+    assert "not run (0.91)" in printed and "sector.tar.gz" in printed
+    assert set(pd.read_csv(tmp_path / "small/runs.csv").dataset) == {"generated-tickets"}
+
+
+def test_a_rerun_removes_only_its_own_outdated_files(run, config, tmp_path):
+    run(config(views=[{"name": "old"}]))
+    (tmp_path / "out/small/notes.md").write_text("mine")
+    run(config())
+    assert {path.name for path in tmp_path.glob("out/small/*.md")} == {"notes.md", "small.md"}

@@ -1,0 +1,82 @@
+"""Section 5.4's outputs come from logs alone."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from gefl.annotate.protocol import documents_digest, is_held_out
+from gefl.corpora.named import load_corpus
+from gefl.supervision.log import Answer, Header, Log, read_log
+
+MEASURES = ("document-labelling", "feature-selection", "feature-labelling")
+TABLE3 = {name: {"measure": name} for name in MEASURES}
+CURVES = {
+    "ge-fl": {"associations": "log", "reference": "schapire"},
+    "logistic": {"labelled": "log"},
+}
+
+
+@pytest.fixture
+def study(config, tmp_path):
+    def skill(accuracy):
+        rates = ("document_labelling", "feature_selection", "feature_labelling")
+        return {"generated-tickets": dict.fromkeys(rates, accuracy)}
+
+    (tmp_path / "skills.yaml").write_text(yaml.safe_dump({"exact": skill(1), "sloppy": skill(0.7)}))
+    settings = {"simulated_annotators": "skills.yaml", "split": "study", "lda_topics": 8}
+    return lambda methods, **more: config(trials=1, settings=settings | more, methods=methods)
+
+
+def test_simulated_annotators_have_their_rates_and_say_so(run, study, tmp_path):
+    rows = run(study(TABLE3)).set_index(["annotator", "method"])
+    assert (rows.accuracy["exact"] == 1).all()
+    assert rows.accuracy["sloppy"][[MEASURES[0], MEASURES[2]]].between(0.55, 0.85).all()
+    pace = rows.seconds_per_item.groupby("method").mean()
+    assert pace[MEASURES[0]] / pace[MEASURES[1]] == pytest.approx(3.7, rel=0.15)
+    assert "simulated" in (tmp_path / "out/small/small.md").read_text()
+
+    log = read_log(tmp_path / "out/small/logs/generated-tickets.exact.jsonl")
+    shown = [answer.item for answer in log.of_kind("document")]
+    assert log.header.simulated and len(log.of_kind("word")) == len(set(shown)) == 100
+    assert not is_held_out(600)[shown].any()
+
+
+def test_the_stored_logs_give_the_same_curves(run, study, tmp_path):
+    simulated = run(study(CURVES, sample_every=120))
+    logs = tmp_path / "out/small/logs"
+    replayed = run(study(CURVES, sample_every=120), "--set", f"logs={logs}", out="again")
+    pd.testing.assert_frame_equal(replayed, simulated)
+    curve = simulated.query("annotator == 'exact' and method == 'logistic'").accuracy
+    assert curve.iloc[-1] > curve.iloc[0]
+
+
+def test_real_logs(run, gefl, study, tmp_path):
+    corpus = load_corpus("generated-tickets")
+    (logs := tmp_path / "logs").mkdir()
+
+    def record(annotator, *answers):
+        header = Header(
+            dataset="tickets",
+            documents_digest=documents_digest(corpus.texts),
+            classes=sorted(set(corpus.labels), reverse=True),
+            annotator=annotator,
+        )
+        kinds = {str: "word", int: "document"}
+        given = [Answer(kind=kinds[type(i)], item=i, label=c, seconds=10) for i, c in answers]
+        (logs / f"{annotator}.jsonl").write_bytes(Log(header, tuple(given)).to_bytes())
+
+    record("a", ("invoice", "billing"), ("parcel", "delivery"), ("hi", None), (0, corpus.labels[0]))
+    record("=b", ("invoice", "billing"), ("parcel", "faults"))
+    option = "--set", f"logs={logs}"
+    words = run(study({"agreement": {"measure": "agreement"}}), *option)
+    assert dict(zip(words.word, words.accuracy, strict=True)) == {"invoice": 1, "parcel": 0.5}
+    rows = run(study(TABLE3), *option).query("method == 'feature-labelling'")
+    assert dict(zip(rows.annotator, rows.accuracy, strict=True)) == {"'=b": 0.5, "a": 1}
+    assert "simulated" not in (tmp_path / "out/small/small.md").read_text()
+    kept = run(study(CURVES, sample_every=5), *option).query("annotator == 'a'").words_kept
+    assert np.array_equal(kept[:6], [0, 1, 1, 2, 2, 2])
+
+    record("a", (3, "billing"))  # a held-out document
+    refused = gefl("run", study(TABLE3), *option, "--out", tmp_path / "out", status=2)
+    assert "does not show the document 3" in refused.stderr
