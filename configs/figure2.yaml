@@ -1,8 +1,9 @@
 title: "Figure 2: accuracy against annotation time"
 description: >
   Each annotator labels 100 LDA words, then 100 documents chosen by uncertainty sampling. Words and
-  documents each start their own clock, and GE-FL stays level once the words run out. With simulated
-  annotators, the pace and the error rates are inputs taken from the paper, not findings.
+  documents each start their own clock, and GE-FL stays level once the words run out. Entropy
+  regularization is also told that the classes are equally common, without which it collapses. With
+  simulated annotators, the pace and the error rates are inputs taken from the paper, not findings.
 order: 4
 
 settings:
@@ -14,8 +15,10 @@ datasets: [med-space, ibm-mac, baseball-hockey]
 
 methods:
   ge-fl: {associations: log, reference: schapire}
-  entropy-regularization: {labelled: log, class_shares: uniform}
+  # entropy-weight.yaml chose both weights, on other tasks.
+  entropy-regularization: {labelled: log, entropy_weight: 0.2, class_shares: uniform}
   supervised: {trainer: logistic, labelled: log}
+  entropy-without-shares: {trainer: entropy-regularization, labelled: log, entropy_weight: 0.05}
 
 views:
   - {kind: figure, x: seconds, x_label: annotation time (seconds), panels: [dataset, annotator]}
@@ -28,6 +31,12 @@ claims:
     where: {seconds: last}
     of: {method: ge-fl}
     against: {method: entropy-regularization}
+    at_least: 0
+  - text: The same, against entropy regularization that is not told the class shares
+    paper: "+0.010"
+    where: {seconds: last}
+    of: {method: ge-fl}
+    against: {method: entropy-without-shares}
     at_least: 0
   - text: After two minutes GE-FL is far ahead
     paper: up to +0.40

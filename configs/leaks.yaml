@@ -1,0 +1,25 @@
+title: Why is 20 Newsgroups above the paper?
+description: >
+  Table 1's protocol on 20 Newsgroups with each possible leak closed, one opened on purpose, and
+  choices that the paper may have made otherwise.
+order: 21
+trials: 3
+
+settings: {corpus: 20-newsgroups, words: 1000}
+
+datasets:
+  as in Table 1:
+  no duplicates: {deduplicate: true}
+  no quotes or signatures: {part: own-words, deduplicate: true}
+  split by date: {corpus: 20news-bydate, split: published}
+  Newsgroups header left in: {part: everything}
+  threshold 5: {frequency_threshold: 5}
+  threshold 100: {frequency_threshold: 100}
+  count weighting: {weighting: count}
+  count weighting and threshold 5: {weighting: count, frequency_threshold: 5}
+  Schapire distributions: {reference: schapire}
+
+methods:
+  baseline-1: {trainer: vote}
+  baseline-2: {trainer: ge-labelled-words-only}
+  ge-fl:
