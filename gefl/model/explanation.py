@@ -68,7 +68,9 @@ def _evidence(
     model: TextModel, columns: Array, weights: Array, top: int, keywords: set[str]
 ) -> list[Evidence]:
     """The highest of the positive weights."""
-    order = np.argsort(-weights, kind="stable")[:top]
+    lowest = np.partition(weights, -top)[-top] if top < len(weights) else -np.inf
+    contenders = np.flatnonzero(weights >= lowest)  # sorting a whole vocabulary is slow
+    order = contenders[np.argsort(-weights[contenders], kind="stable")[:top]]
     terms = [model.vocabulary.terms[column] for column in columns[order]]
     return [
         Evidence(term, weight, term in keywords)
