@@ -16,6 +16,7 @@ from gefl.support.arrays import Array, Matrix
 
 _MAX_DOCUMENTS = 64
 _TIMES_MEDIAN = 30
+_MAX_FACTOR = 1e5  # beyond it, float32 would leave more rounding error than signal
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,8 @@ class Damping:
             return cls()
         longest = sparse.csr_array(features[rows], dtype=np.float64)
         gram = (longest @ longest.T).toarray() + 1  # the intercept's column of ones
-        shift = max(threshold, np.delete(squared_lengths, rows).max()) * np.eye(len(rows))
+        usual = max(threshold, np.delete(squared_lengths, rows).max())
+        shift = np.diag(np.maximum(usual, squared_lengths[rows] / _MAX_FACTOR))
         return cls(space.rows(rows), np.linalg.inv(gram + shift))
 
     def apply(self, vector: Array) -> None:

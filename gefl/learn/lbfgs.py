@@ -21,6 +21,7 @@ _WINDOW = 5  # one slow iteration proves little; L-BFGS often speeds up again
 _SUFFICIENT_DECREASE = 1e-4
 _CURVATURE = 0.9
 _MAX_TRIAL_STEPS = 40
+_RESOLUTION = 1e-4
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,11 @@ def minimise(
         if step is None and corrections:
             corrections.clear()  # stale curvature: try the plain gradient before giving up
             continue
-        if step is None:  # float32 can tell no lower point, unless it has overflowed
-            finite = math.isfinite(space.dot(gradient, gradient))
-            return Minimum(weights, objective, len(objectives) - 1, converged=finite)
+        if step is None:  # float32 can tell no lower point: at the minimum, or stuck
+            last_gain = objectives[-2] - objective if len(objectives) > 1 else math.inf
+            gain_left = variance * space.dot(gradient, gradient) / 2  # at most, if convex
+            settled = min(last_gain, gain_left) <= _RESOLUTION * max(1, abs(objective))
+            return Minimum(weights, objective, len(objectives) - 1, converged=settled)
 
         move = np.multiply(direction, step.length, out=direction)
         weights += move

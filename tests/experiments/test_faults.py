@@ -90,6 +90,7 @@ def test_a_cluster_gives_the_local_rows_though_a_worker_dies(run, config, tmp_pa
         driver = start("driver", "gefl", "run", path, "--scheduler", address)
         wait_for_cells(tmp_path / "driver", driver)
         doomed.kill()
-        assert not (rows := tmp_path / "driver/results/small/runs.csv").exists()
+        rows = tmp_path / "driver/results/small/runs.csv"
+        assert not rows.exists()
         assert driver.wait(120) == 0, driver.stderr.read()
     pd.testing.assert_frame_equal(pd.read_csv(rows), expected)

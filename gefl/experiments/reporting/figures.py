@@ -22,6 +22,8 @@ _DASHES: tuple[Any, ...] = ("-", "--", ":", "-.")
 _MAX_TICKS = 11
 _STYLE: Any = {
     "font.size": 9,
+    "figure.constrained_layout.h_pad": 0.08,
+    "figure.constrained_layout.w_pad": 0.08,
     "axes.titlesize": 9.5,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -70,8 +72,11 @@ def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
     n_rows = math.ceil(len(panels) / n_columns)
     size = (6.8, 4.8) if len(panels) == 1 else (3.4 * n_columns, 2.7 * n_rows + 0.9)
     figure = Figure(figsize=size, layout="constrained")
+    first_of: dict[str, Axes] = {}
     for number, (names, panel) in enumerate(panels):
         axes = figure.add_subplot(n_rows, n_columns, number + 1, title=", ".join(names))
+        if (first := first_of.setdefault(names[0], axes)) is not axes:
+            axes.sharey(first)  # such as one dataset's annotators
         for (colour, dash), line in panel.groupby(["colour", "dashes"], sort=False):
             _draw_line(axes, line, colours[colour] | {"linestyle": dashes[dash]})
         _label_axes(axes, panel, view, is_first_column=number % n_columns == 0)
@@ -106,7 +111,8 @@ def _draw_line(axes: Axes, rows: pd.DataFrame, style: dict[str, Any]) -> None:
     mean, spread = points["y"].mean(), points["y"].std().fillna(0)
     band = {"color": style["color"], "alpha": 0.13, "linewidth": 0}
     if mean.index.isna().all():
-        axes.axhline(mean.iloc[0], markevery=[1], **style)
+        across = {"transform": axes.get_yaxis_transform(), "markevery": [1, 2]}
+        axes.plot([0, 1 / 3, 2 / 3, 1], [mean.iloc[0]] * 4, **across, **style)
         axes.axhspan((mean - spread).iloc[0], (mean + spread).iloc[0], **band)
         return
     axes.plot(mean.index, mean, markevery=math.ceil(len(mean) / 12), **style)
