@@ -1,6 +1,8 @@
 """The `gefl` command. Each subcommand imports what it needs when it runs, so --help is quick."""
 
 import gc
+import io
+import sys
 from typing import Any
 
 import click
@@ -28,6 +30,8 @@ class _Group(click.Group):
 def main() -> None:
     """Train text classifiers from a few labelled words and unlabelled documents."""
     gc.set_threshold(200_000)  # imports and rows make many objects, and hardly any cycles
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its code page may lack the user's script
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 main.add_command(example.example)
