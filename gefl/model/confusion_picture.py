@@ -61,10 +61,11 @@ def _shortened(name: str) -> str:
 def _fonts_for(text: str) -> list[str]:
     """matplotlib's own font, then installed ones for the scripts that it lacks."""
     families, missing = [], set(map(ord, text))
-    installed = (font.name for font in font_manager.fontManager.ttflist if font.weight == 400)
-    for family in ["DejaVu Sans", *sorted({n for n in installed if "Last Resort" not in n})]:
-        font = FT2Font(font_manager.findfont(font_manager.FontProperties([family])))
-        if drawn := missing & font.get_charmap().keys():
+    files = {
+        font.name: font.fname for font in font_manager.fontManager.ttflist if font.weight == 400
+    }
+    for family in ["DejaVu Sans", *sorted(name for name in files if "Last Resort" not in name)]:
+        if drawn := missing & FT2Font(files[family]).get_charmap().keys():
             families.append(family)
             missing -= drawn
         if not missing:

@@ -52,7 +52,7 @@ class WordSuggester:
         spread = (self._documents.T * doubt) @ self._documents
         taken = np.isin(self._columns, list(shown))
         chosen = []
-        for _ in range(min(count, np.count_nonzero(~taken))):
+        for _ in range(min(count, int(np.count_nonzero(~taken)))):
             gains = relevance * self._variance_removed(self._words[taken], spread)
             chosen.append(np.where(taken, -np.inf, gains).argmax())
             taken[chosen[-1]] = True

@@ -8,10 +8,10 @@ from gefl.corpora.archive import MAX_DOCUMENT_BYTES
 from gefl.corpora.documents.source import DocumentSource
 from gefl.support.errors import GeflError
 
-# Left to choose among all code pages, a detector takes short Western texts for Baltic or Hebrew.
+# Left to choose among all code pages, a detector takes short Western texts for Baltic or Russian.
 _ENCODINGS = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1252", "cp1251", "gb18030", "cp932", "cp949",
+    "cp1252", "gb18030", "cp932", "cp949",
 )  # fmt: skip
 _BLOCK_BYTES = 2**16
 

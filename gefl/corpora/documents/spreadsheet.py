@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from gefl.corpora.documents.columns import names_a_text_column
 from gefl.corpora.documents.source import DocumentSource
@@ -17,7 +17,7 @@ def sheet_rows(file: Path, source: DocumentSource) -> NumberedRows:
     try:
         with file.open("rb") as binary:
             workbook = CalamineWorkbook.from_filelike(binary)
-        sheet = workbook.get_sheet_by_name(_sheet_name(workbook, source))
+        sheet = _sheet(workbook, _sheet_name(workbook, source))
     except CalamineError as error:
         raise GeflError(
             f"{source}: not a workbook that can be read ({error}). "
@@ -36,14 +36,17 @@ def _sheet_name(workbook: CalamineWorkbook, source: DocumentSource) -> str:
     filled = [
         sheet.name
         for sheet in workbook.sheets_metadata
-        if sheet.visible == SheetVisibleEnum.Visible
-        and workbook.get_sheet_by_name(sheet.name).height
+        if sheet.visible == SheetVisibleEnum.Visible and _sheet(workbook, sheet.name).height
     ]
     if len(filled) < 2:
         return (filled or workbook.sheet_names)[0]
-    tops = {name: workbook.get_sheet_by_name(name).to_python(nrows=_TOP_ROWS) for name in filled}
+    tops = {name: _sheet(workbook, name).to_python(nrows=_TOP_ROWS) for name in filled}
     named = [name for name in filled if any(names_a_text_column(row, source) for row in tops[name])]
     if len(named) != 1:
         raise GeflError(f"{source} has several sheets: {', '.join(filled)}. Name one with --sheet.")
     note(f"{source}: reading the sheet '{named[0]}' (--sheet chooses another).")
     return named[0]
+
+
+def _sheet(workbook: CalamineWorkbook, name: str) -> CalamineSheet:
+    return workbook.get_sheet_by_name(name, load_merged_cells=False)

@@ -1,0 +1,126 @@
+from contextlib import suppress
+
+import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gefl.supervision.words import Keyword, read_words, words_from_mapping
+from gefl.support.errors import GeflError
+
+seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("words")
+
+    def read(content, name="w.yaml"):
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_words(folder / name)
+
+    return read
+
+
+def pairs(words):
+    return sorted((keyword.word, keyword.label) for keyword in words.keywords)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("w.yaml", "ice: [puck, café]\nfield: [bat, café]"),
+        ("w.yaml", "ice:\n  - puck\n  - café\nfield: bat, café".encode("cp1252")),
+        ("w.txt", "# mine\nice: [puck，café]\nfield: [bat, café]".encode("utf-16")),
+        ("w.csv", "My words;\nClass;Keyword\nice;puck\nice;café\n\nfield;bat\nfield;café"),
+        ("w.csv", "puck,ice\ncafé,ice\nbat,field\ncafé,field"),
+        ("w.txt", "ice\tpuck\nice\tcafé\nfield\tbat\nfield\tcafé"),
+        ("w.txt", "puck ice\nbat field\ncafé ice field\n"),
+    ],
+)
+def test_formats_agree(read, name, content):
+    expected = [("bat", "field"), ("café", "field"), ("café", "ice"), ("puck", "ice")]
+    assert pairs(read(content, name)) == expected
+
+
+def test_words_and_classes_keep_their_spelling(read):
+    words = read("no: [no, on, 1984, 1.10, null, c++, covid-19, credit card]\n01: [x]")
+    assert words.classes == ("no", "01")
+    assert [keyword.word for keyword in words.keywords[:-1]] == [
+        "no", "on", "1984", "1.10", "null", "c++", "covid-19", "credit card",
+    ]  # fmt: skip
+
+
+def test_a_class_listed_twice_keeps_both_lists(read, capsys):
+    assert pairs(read("a: [x]\nb: [y]\na: [z]")) == [("x", "a"), ("y", "b"), ("z", "a")]
+    assert "line 3: 'a' is listed again" in capsys.readouterr().err
+
+
+def test_the_long_form(read):
+    words = read(
+        "a:\n  words: [{word: x, strength: 3}, {word: y, probability: 0.6}]\n"
+        "  not: [z]\n  share: 20%\nother:\n"
+    )
+    assert words.keywords == (
+        Keyword("x", "a", strength=3),
+        Keyword("y", "a", probability=0.6),
+        Keyword("z", "a", negative=True),
+    )
+    assert (words.shares, words.wordless_classes) == ({"a": 0.2}, ["other"])
+
+
+def test_mallet_constraints_and_ranges(read):
+    words = read("puck ice:0.9 field:0.1\nrink ice:0.8,1\n", "constraints")
+    assert [(k.word, k.label, k.probability) for k in words.keywords] == [
+        ("puck", "ice", 0.9),
+        ("puck", "field", 0.1),
+        ("rink", "ice", 0.9),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("w.yaml", "", "not a list of classes"),
+        ("w.yaml", "a: [x\nb: [y]", "line 2: not valid YAML"),
+        ("w.yaml", "a: [x]\nb: {wrods: [y]}", "line 2.*Did you mean 'words'"),
+        ("w.yaml", "a: {words: [x], words: [y]}", "given twice"),
+        ("w.yaml", "a: [[x]]", "expected a word"),
+        ("w.yaml", "a: [{word: x, strength: -1}]", "not a strength"),
+        ("w.yaml", "a: {share: 0.7}\nb: {share: 0.7}", "add up to 1.4"),
+        ("w.yaml", "a: {share: nan}", "not between 0 and 1"),
+        ("w.csv", "x,a\ny,A\nz,b", "'a' and 'A' look like one"),
+        ("w.csv", "word,class\nx,a\ny,", "row 3: 'y' has no class"),
+        ("w.csv", "a,x,y\nb,z,w", "more than two columns"),
+        ("w.txt", "puck ice\nbat\n", "line 2: expected a word and its classes"),
+        ("w.txt", "puck ice:0.2 field:0.2", "'puck' add up to 0.4"),
+    ],
+)
+def test_errors_name_the_place_and_cause(read, name, content, message):
+    with pytest.raises(GeflError, match=f"{name}.*{message}"):
+        read(content, name)
+
+
+word = st.text("abno019+-é基", min_size=1, max_size=5)
+
+
+@seeded
+@given(st.dictionaries(word, st.lists(word, unique=True), min_size=1))
+def test_yaml_and_dicts_give_back_what_was_written(read, mapping):
+    expected = sorted((w, label) for label, words in mapping.items() for w in words)
+    assert pairs(read(yaml.safe_dump(mapping))) == pairs(words_from_mapping(mapping)) == expected
+
+
+PIECES = [*'[]{},:\n\t "#-ab', ": ", "word", "words", "not", "share", "0.5", "&x ", "*x", "\0", "é"]
+
+
+@seeded
+@given(
+    st.lists(st.sampled_from(PIECES)).map("".join) | st.binary(),
+    st.sampled_from(["w.yaml", "w.csv", "w.txt"]),
+)
+def test_any_file_gives_sound_words_or_a_message(read, content, name):
+    with suppress(GeflError):
+        words = read(content, name)
+        assert words.classes
+        assert all(keyword.word and keyword.label in words.classes for keyword in words.keywords)
