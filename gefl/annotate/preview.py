@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from gefl.model.knowledge import gather_knowledge
 from gefl.model.text_model import Predictions
 from gefl.model.training import CountedTexts, Training, train_on_counts
@@ -21,10 +23,8 @@ def fit_preview(counted: CountedTexts, words: Words, labels: Mapping[int, str]) 
     if not words.classes:
         return None
     knowledge = gather_knowledge(words, counted.vocabulary, labels)
-    has_evidence = knowledge.associations.classes.any(axis=0)
-    has_evidence[knowledge.labels] = True
-    waiting = [n for n, known in enumerate(has_evidence) if not known and n != knowledge.catch_all]
-    if len(has_evidence) - len(waiting) < 2:
+    with_words = np.flatnonzero(knowledge.associations.classes.any(axis=0))
+    if len({*with_words, *knowledge.labels, knowledge.catch_all} - {None}) < 2:
         return None
-    training = train_on_counts(counted, words, PREVIEW_METHOD, labels, bool(waiting))
+    training = train_on_counts(counted, words, PREVIEW_METHOD, labels, work_in_progress=True)
     return Preview(training, training.model.predict_counts(counted.counts))

@@ -112,10 +112,10 @@ def parse_log(content: bytes, origin: str) -> Log:
     answers = []
     for number, line in enumerate(lines, 2):
         try:
-            answer = Answer.model_validate_json(line)
+            answer = Answer.model_validate_json(line.rstrip(b"\0"))  # as a power cut can leave
         except ValidationError as error:
             problem = error.errors()[0]
-            if "EOF while parsing" in problem["msg"] or not line.strip(b"\0"):
+            if "EOF while parsing" in problem["msg"]:
                 continue  # a blank line, or one torn by a crash before it was acknowledged
             raise GeflError(
                 f"{origin}, line {number}: not an answer ({problem['msg']}). Mend or remove it."

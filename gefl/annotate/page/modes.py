@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from fastapi import FastAPI
+from threadpoolctl import threadpool_limits
 
 from gefl.annotate.page.collection import Collection
 from gefl.annotate.page.saving.answers import typed_name
@@ -25,6 +26,7 @@ def work_app(
 ) -> FastAPI:
     """`classes` are added to the file. With none in either, the documents' labels name them."""
     method_named(method)
+    threadpool_limits(1, "blas")  # its idle threads spin, and would hold up answers and refits
     store = Store(words_path)
     if not (store.read().words.classes or classes):
         classes = _label_names(collection)

@@ -11,31 +11,37 @@ class LineEdits:
 
     def __init__(self, text: str, is_table: bool) -> None:
         self._lines = text.splitlines(keepends=True)
-        self._delimiter, self._word, self._label = " ", 0, 1
+        self._delimiter, self._word, self._label, self._width = " ", 0, 1, 2
         if is_table:
             self._delimiter = max(",;\t", key=text.count)
             rows = [row for row in map(self._cells, self._lines) if any(row)]
             (self._word, self._label, _), _ = table_layout(list(enumerate(rows)), "the words file")
+            self._width = max(2, *map(len, rows))
 
     def add_class(self, label: str) -> str:
         return self.add_word("", label)
 
     def remove_class(self, label: str) -> str:
-        return self.remove_word("", label)
+        return "".join(line for line in self._lines if self._statement(line) != ("", label))
 
     def add_word(self, word: str, label: str) -> str:
-        cells = [""] * (max(self._word, self._label) + 1)
+        return "".join(self._lines) + self._line(word, label)
+
+    def remove_word(self, word: str, label: str) -> str:
+        kept = [line for line in self._lines if self._statement(line) != (word, label)]
+        keeps_class = any(self._statement(line)[1] == label for line in kept)
+        return "".join(kept) + ("" if keeps_class else self._line("", label))
+
+    def _statement(self, line: str) -> tuple[str, str]:
+        cells = dict(enumerate(self._cells(line)))
+        return cells.get(self._word, ""), cells.get(self._label, "")
+
+    def _line(self, word: str, label: str) -> str:
+        cells = [""] * self._width
         cells[self._word], cells[self._label] = word, label
         line = io.StringIO()
         csv.writer(line, delimiter=self._delimiter, lineterminator="\n").writerow(cells)
-        return "".join(self._lines) + line.getvalue()
-
-    def remove_word(self, word: str, label: str) -> str:
-        def states_it(line: str) -> bool:
-            cells = dict(enumerate(self._cells(line)))
-            return (cells.get(self._word, ""), cells.get(self._label)) == (word, label)
-
-        return "".join(line for line in self._lines if not states_it(line))
+        return line.getvalue()
 
     def _cells(self, line: str) -> list[str]:
         return [cell.strip() for cell in next(csv.reader([line], delimiter=self._delimiter))]

@@ -11,9 +11,12 @@ from gefl.corpora.documents.decoding import decode
 from gefl.corpora.documents.formats import SUFFIXES
 from gefl.supervision.words import Keyword, Words, read_words
 from gefl.supervision.words.reader import text_format
+from gefl.supervision.words.words import assemble
 from gefl.support.errors import GeflError
 
 Edits = YamlEdits | LineEdits
+
+_HEADERS = {".csv": "word,class", ".tsv": "word\tclass"}
 
 
 class WordsFile:
@@ -36,7 +39,7 @@ class WordsFile:
 
     def with_class(self, label: str) -> bytes:
         words = self.read()
-        wanted = replace(words, classes=(*words.classes, label))
+        wanted = assemble(words.origin, [*words.classes, label], words.keywords, words.shares)
         return self._edited(lambda edits: edits.add_class(label), wanted)
 
     def without_class(self, label: str) -> bytes:
@@ -72,9 +75,8 @@ class WordsFile:
     def _edits(self, text: str) -> Edits:
         text += "\n" * bool(text and not text.endswith("\n"))
         kind = text_format(self._suffix, text)
-        if not self._words.classes and self._suffix in SUFFIXES["csv"]:
-            header = "word\tclass\n" if self._suffix == ".tsv" else "word,class\n"
-            return LineEdits(text + header, is_table=True)
+        if not self._words.classes and (header := _HEADERS.get(self._suffix)):
+            return LineEdits(text if header in text else f"{text}{header}\n", is_table=True)
         if kind == "yaml" or not self._words.classes:
             return YamlEdits(text)
         return LineEdits(text, is_table=kind == "table")
@@ -95,4 +97,5 @@ def _meaning(words: Words) -> object:
 
 
 def _is_blank(content: bytes) -> bool:
-    return all(line.lstrip().startswith(b"#") for line in content.splitlines() if line.strip())
+    lines = map(str.strip, content.decode("utf-8-sig", errors="replace").splitlines())
+    return all(line in ("", *_HEADERS.values()) or line.startswith("#") for line in lines)

@@ -50,7 +50,7 @@ class Models:
                 texts = self._collection.documents.texts
                 training = train(texts, taught.words, self.method, taught.labels)
                 fitted = Preview(training, training.model.predict_counts(training.counts))
-                overview = overview_of(fitted, self._collection, self._preview)
+                overview = overview_of(fitted, self._collection, self._preview, is_full=True)
                 self._full = _FullModel(taught, training.model, overview)
             return self._full.model
 

@@ -17,29 +17,25 @@ from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
 
 _LEARNED_WORDS = 6
-_SAMPLES = 12
-_EXCERPT = 220
 
 
 @dataclass(frozen=True)
 class Overview:
     shown: dict[str, Any]
+    warnings: list[str]
     labels: Array
     """(documents,) the predicted class names."""
     confidence: Array
     least_certain: Array
     """Rows, by the margin between their two likeliest classes."""
 
-    def document(self, collection: Collection, row: int) -> dict[str, Any]:
-        return {
-            "row": row,
-            "text": collection.excerpt(row, _EXCERPT),
-            "label": self.labels[row],
-            "confidence": float(self.confidence[row]),
-        }
+    def verdict(self, row: int) -> dict[str, Any]:
+        return {"label": self.labels[row], "confidence": float(self.confidence[row])}
 
 
-def overview_of(fitted: Preview, collection: Collection, before: Overview | None) -> Overview:
+def overview_of(
+    fitted: Preview, collection: Collection, before: Overview | None, is_full: bool = False
+) -> Overview:
     (model, counts, knowledge), predictions = fitted
     labels = np.array(predictions.labels(), dtype=object)
     warnings = list(training_warnings(fitted.training))
@@ -59,16 +55,11 @@ def overview_of(fitted: Preview, collection: Collection, before: Overview | None
         "accuracy": _accuracy(fitted, labels, collection, warnings),
     }
     shown = figures | {
-        "method": model.method,
-        "warnings": warnings,
+        "is_full": is_full,
         "moved": before and int((labels != before.labels).sum()),
         "before": before and {name: before.shown[name] for name in figures},
     }
-    overview = Overview(shown, labels, predictions.confidence, _by_margin(predictions))
-    # The same documents every time, so that their labels can be watched as they change.
-    rows = np.random.default_rng(0).permutation(len(labels))[:_SAMPLES]
-    shown["samples"] = [overview.document(collection, row) for row in rows.tolist()]
-    return overview
+    return Overview(shown, warnings, labels, predictions.confidence, _by_margin(predictions))
 
 
 def _accuracy(

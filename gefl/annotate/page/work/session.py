@@ -23,7 +23,7 @@ from gefl.text.tokens import normalise
 
 Json = dict[str, Any]
 
-_LEAST_CERTAIN = 12
+_LISTED = 12
 _EXCERPT = 220
 
 
@@ -47,14 +47,12 @@ class WorkSession:
         """Also starts a refit if anything has changed, here or in an editor."""
         saved = self.store.read()
         taught = self.taught(saved)
-        spellings = [k.word for k in saved.words.keywords] + [a.item for a in saved.of_kind("word")]
-        spellings += [answer.item for answer in saved.of_kind("removed word")]
-        term = self._queue.front(set(normalise(spellings)))
+        term = self._queue.front(_answered_terms(saved))
         word = term and self.word(term)
         self.models.refitter.request(taught)
         is_refitting = self.models.refitter.is_busy
         overview = self.models.overview(taught)
-        unanswered = list(islice(self._unanswered(saved, overview), _LEAST_CERTAIN))
+        unanswered = list(islice(self._unanswered(saved, overview), _LISTED))
         return {
             "name": self.collection.name,
             "documents": len(self._keys),
@@ -65,12 +63,13 @@ class WorkSession:
             "document": self.document(unanswered[0]) if unanswered else None,
             "last_answer": saved.answers[-1] if saved.answers else None,
             "is_refitting": is_refitting,
-            "refit_error": self.models.refitter.error,
+            "warnings": list(self._warnings(saved, overview)),
             "model": overview and overview.shown,
-            "least_certain": overview
-            and [overview.document(self.collection, r) for r in unanswered],
+            "least_certain": overview and self._listed(unanswered, overview),
+            # Always the same ones, so that their labels can be watched as they change.
+            "samples": self._listed(self._random_order[:_LISTED].tolist(), overview),
             "labelled": [
-                {"row": row, "text": self.collection.excerpt(row, _EXCERPT)} | answer.model_dump()
+                self._excerpt(row) | {"label": answer.label, "id": answer.id}
                 for row, answer in reversed(self._labelled(saved).items())
             ],
         }
@@ -109,6 +108,20 @@ class WorkSession:
             again = self.document(self._row_of[answer.item])
         return self.state() | {"again": again}
 
+    def _listed(self, rows: list[int], overview: Overview | None) -> list[Json]:
+        return [self._excerpt(row) | (overview.verdict(row) if overview else {}) for row in rows]
+
+    def _excerpt(self, row: int) -> Json:
+        return {"row": row, "text": self.collection.excerpt(row, _EXCERPT)}
+
+    def _warnings(self, saved: Saved, overview: Overview | None) -> Iterator[str]:
+        if error := self.models.refitter.error:
+            yield error
+        given = {answer.item for answer in saved.of_kind("document") if answer.label}
+        if unused := len(given) - len(self._labelled(saved)):
+            yield f"Unused, since their document or class is gone: {unused:,} of your labels."
+        yield from overview.warnings if overview else []
+
     def _labelled(self, saved: Saved) -> dict[int, WorkAnswer]:
         """Labels of absent documents or classes stay on file, for when they come back."""
         return {
@@ -125,6 +138,11 @@ class WorkSession:
             if self._keys[row] not in seen:
                 seen.add(self._keys[row])
                 yield int(row)
+
+
+def _answered_terms(saved: Saved) -> set[str]:
+    answers = saved.of_kind("word") + saved.of_kind("removed word")
+    return set(normalise([k.word for k in saved.words.keywords] + [a.item for a in answers]))
 
 
 def _classes(saved: Saved) -> list[Json]:

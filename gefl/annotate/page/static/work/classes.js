@@ -9,7 +9,7 @@ import { askAboutWord, removeWord } from "./state.js";
 const entry = (figures, name) =>
   figures && Object.hasOwn(figures.classes, name) ? figures.classes[name] : null;
 
-export function renderClasses({ classes, model, refit_error }) {
+export function renderClasses({ classes, model, warnings }) {
   const rows = classes.map(({ name, keywords }, number) => {
     const [now, before] = [entry(model, name), entry(model?.before, name)];
     return element(
@@ -26,7 +26,6 @@ export function renderClasses({ classes, model, refit_error }) {
     );
   });
   fill("classes", rows);
-  const warnings = refit_error ? [refit_error] : (model?.warnings ?? []);
   fill("warnings", warnings.map((text) => element("li", {}, text)));
 }
 
@@ -42,8 +41,8 @@ const heading = (name, now, before) =>
     now && element("b", { title: "Predicted share of the documents" }, percent(now.share)),
   );
 
-export const removeButton = (title, onclick) =>
-  element("button.remove", { title, ariaLabel: title, onclick }, "×");
+export const removeButton = (title, onclick, value = "") =>
+  element("button.remove", { title, ariaLabel: title, onclick, value }, "×");
 
 const keyword = ({ word, label, negative, is_plain }) =>
   element(

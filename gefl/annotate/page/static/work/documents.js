@@ -9,14 +9,15 @@ import { askAboutDocument, showList, undo } from "./state.js";
 export function renderDocuments(state, view) {
   const lists = {
     least_certain: ["Least certain", state.least_certain],
-    samples: ["Sample", state.model?.samples],
+    samples: ["Sample", state.samples],
     labelled: [`Labelled by you (${state.labelled.length})`, state.labelled],
   };
+  const shownList = view.list ?? (state.model ? "least_certain" : "samples");
   const tab = ([list, [title]]) =>
-    element("button", { ariaPressed: list === view.list, onclick: () => showList(list) }, title);
+    element("button", { ariaPressed: list === shownList, onclick: () => showList(list) }, title);
   fill("document-tabs", Object.entries(lists).map(tab));
 
-  const documents = lists[view.list][1];
+  const documents = lists[shownList][1];
   const names = state.classes.map(({ name }) => name);
   const empty = documents ? "None. Press D to label documents." : "These appear once there is a model.";
   fill(
@@ -31,11 +32,12 @@ function row({ row, text, label, confidence, id }, names) {
     "li",
     {},
     element("button.excerpt", { value: row, title: text, onclick: () => askAboutDocument(row) }, text),
-    element(
-      "span.chip",
-      { id: id ?? `row-${row}`, style },
-      label || "no known word",
-      id ? removeButton("Remove this label", () => undo(id)) : confidence && ` ${percent(confidence)}`,
-    ),
+    label !== undefined &&
+      element(
+        "span.chip",
+        { style },
+        label || "no known word",
+        id ? removeButton("Remove this label", () => undo(id), id) : confidence && ` ${percent(confidence)}`,
+      ),
   );
 }

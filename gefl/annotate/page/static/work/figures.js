@@ -34,11 +34,10 @@ function status({ model, methods, is_refitting }, { isTraining }) {
   if (!model) {
     return is_refitting ? line("Fitting…") : line("No model yet.", "Give two classes a word each.");
   }
-  const isFull = model.method === methods.full;
-  const title = is_refitting ? "Updating…" : isFull ? "Full model." : "Preview.";
-  if (isFull) return line(title, `This is what gefl train gives (${methods.full}), and what you download.`);
+  if (model.is_full) return line("Full model.", `What gefl train gives (${methods.full}), and what you download.`);
+  const caveat = `A quick fit (${methods.preview}). Downloads are of the full model (${methods.full}) and can differ.`;
   return [
-    line(title, `A quick fit (${methods.preview}). Downloads use the full model (${methods.full}), so their labels will differ.`),
+    line(is_refitting ? "Updating…" : "Preview.", caveat),
     element("button", { onclick: trainFullModel }, "Show full model"),
   ];
 }

@@ -13,7 +13,7 @@ const downloadButtons = document.querySelectorAll("[data-download]");
 
 function render(state, view) {
   showHeader(state.name, `${counted(state.documents, "document")} · saved in ${state.words_file}`);
-  for (const button of downloadButtons) button.disabled = view.isTraining || !state.model;
+  for (const button of downloadButtons) button.disabled = view.isTraining || !state.classes.length;
   renderQuestion(state, view);
   renderDocuments(state, view);
   renderFigures(state, view);

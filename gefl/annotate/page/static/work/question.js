@@ -36,8 +36,8 @@ function wordInContext({ item, documents, snippets, near }) {
 const snippet = ([before, match, after]) =>
   element(
     "p.snippet",
-    { title: before + match + after },
-    element("span", {}, element("bdi", {}, before)),
+    { dir: "auto", title: before + match + after },
+    element("span", {}, before),
     element("mark", {}, match),
     element("span", {}, after),
   );

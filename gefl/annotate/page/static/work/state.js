@@ -8,7 +8,7 @@ const POLL_MS = { refitting: 100, idle: 1000 };
 const view = {
   kind: "word",
   asked: null, // it stays in view until it is answered here, whatever other tabs do
-  list: "least_certain",
+  list: null,
   isTraining: false,
 };
 let state;

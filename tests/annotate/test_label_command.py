@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from gefl.annotate.page.server import listen
+from gefl.cli import main
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("tickets.csv", "--words FILE"),
+        ("tickets.csv --words w.yaml --length 5", "go with --study"),
+        ("tickets.csv --words tickets.csv", "is an input"),
+        ("tickets.csv --words w.xlsx", "Save it as CSV"),
+        ("tickets.csv --words w.yaml --method nope", "No method"),
+        ("tickets.csv --words w.yaml --label-column id", "600 different values"),
+        ("tickets.csv --study", "--classes"),
+        ("absent.csv --words w.yaml", "absent.csv"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_written(tickets, arguments, message):
+    result = CliRunner().invoke(main, f"label --no-browser {arguments}")
+    assert result.exit_code == 2
+    assert message in result.output
+    assert list(Path().glob("[!.]*")) == [tickets]
+
+
+def test_the_server_listens_on_loopback_and_names_a_port_in_use(tickets):
+    with listen(0) as listener:
+        host, port = listener.getsockname()
+        result = CliRunner().invoke(main, f"label tickets.csv --words w.yaml --port {port}")
+    assert host == "127.0.0.1"
+    assert result.exit_code == 2
+    assert "--port" in result.output
