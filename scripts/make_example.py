@@ -17,7 +17,8 @@ STRAY_SENTENCE_RATE = 0.3  # real tickets mention other things too
 SENTENCES = {
     "account": [
         "I {forgot|lost|cannot change} my {password|username|passcode}.",
-        "The {reset|verification|activation} {link|code|email} {has expired|never came|is refused}.",
+        "The {reset|verification|activation} {link|code|email} "
+        "{has expired|never came|is refused}.",
         "My {profile|login} is {locked|suspended|blocked} after {three|several} attempts.",
         "{Someone else|A stranger} signed in to my {profile|account} from {abroad|another phone}.",
         "How do I {turn on|switch off|reset} two-factor {verification|authentication}?",

@@ -64,8 +64,8 @@ def run_experiment(experiment: Experiment, workers: Workers) -> tuple[Results, l
         versions={"gefl": __version__, "code": code_digest(), "python": platform.python_version()}
         | library_versions(),
         timings={
-            "prepare_seconds": round(prepared - started, 1),
-            "cell_seconds": round(time.perf_counter() - prepared, 1),
+            "prepare_seconds": round(prepared - started, 2),
+            "cell_seconds": round(time.perf_counter() - prepared, 2),
             "cells": len(cells),
             "cells_from_cache": n_cached,
         },

@@ -1,0 +1,125 @@
+"""gefl beside MALLET, on identical input."""
+
+import os
+import tarfile
+from functools import partial
+from pathlib import Path
+
+import mallet
+import numpy as np
+from measure import GEFL, Rows, cost, seconds
+
+from gefl import GEClassifier
+from gefl.corpora.named import fetch
+from gefl.experiments.cells.dataset import load_dataset
+from gefl.experiments.cells.split import Split, split_dataset
+from gefl.experiments.cells.supervise import Task, supervise
+from gefl.experiments.cells.trainers import TRAINERS
+from gefl.experiments.config.experiment import load_experiment
+
+
+def _task(config: str, trial: int, *overrides: str) -> tuple[Split, Task]:
+    experiment = load_experiment(Path(config), overrides)
+    cell = experiment.cells[trial]
+    split = split_dataset(load_dataset(cell.settings.data, experiment.folder), cell)
+    return split, supervise(split.pool, split.oracle, cell, with_words=True)
+
+
+def _import(folder: Path, split: Split) -> None:
+    labels = split.oracle.labels(np.arange(len(split.pool.rows)))
+    mallet.import_matrices(
+        folder, (split.pool.counts, labels), (split.test.counts, split.test_labels)
+    )
+
+
+def ge_fit(folder: Path) -> Rows:
+    """GEClassifier.fit with default settings on Table 1's splits; no loading is counted."""
+    for dataset, trials in (("20-newsgroups", 5), ("webkb", 3), ("ibm-mac", 3)):
+        for trial in range(trials):
+            split, task = _task("table1", trial, f"datasets={dataset}", "methods=ge-fl")
+            columns, counts = task.associations.columns.tolist(), split.pool.counts
+            _import(folder, split)
+            classes = list(range(len(split.pool.classes)))
+            mallet.write_constraints(folder / "constraints.txt", columns, classes, task.targets)
+            hide = "--input", "train.v", "--output", "unlabelled.v", "--hide-targets"
+            mallet.run("Vectors2Vectors", *hide, folder=folder)
+            theirs = mallet.train(folder, mallet.GE_TRAINER, "unlabelled.v")
+
+            targets = dict(zip(columns, task.targets, strict=True))
+            ours = seconds(partial((model := GEClassifier(targets)).fit, counts))
+            optimum = GEClassifier(targets, tol=1e-7, max_iter=5000).fit(counts).objective_
+            accuracy = model.score(split.test.counts, split.test_labels)
+            yield {
+                "dataset": dataset,
+                "MALLET": f"{theirs.seconds:.2f} s",
+                "gefl": f"{ours:.3f} s",
+                "ratio": f"{theirs.seconds / ours:.0f}×",
+                "MALLET's objective": f"{theirs.objective:.3f}",
+                "gefl's": f"{model.objective_:.3f}",
+                "gefl above the optimum": f"{model.objective_ / optimum - 1:.1%}",
+                "accuracy (MALLET, gefl)": f"{theirs.accuracy:.3f}, {accuracy:.3f}",
+            }
+
+
+def whole_process(folder: Path) -> Rows:
+    """From the raw 20 Newsgroups folder and 1,000 constraints to a trained model."""
+    with tarfile.open(fetch("20-newsgroups")[0]) as archive:
+        archive.extractall(folder, filter="data")
+    os.sync()
+    _, task = _task("table1", 0, "datasets=20-newsgroups", "methods=ge-fl")
+    words = [task.pool.vocabulary.terms[column] for column in task.associations.columns]
+    mallet.write_constraints(
+        folder / "constraints.txt", words, list(task.pool.classes), task.targets
+    )
+
+    groups = sorted((folder / "20_newsgroups").iterdir())
+    reading = "--skip-header", "--remove-stopwords", "--encoding", "ISO-8859-1"
+    steps = [
+        (
+            "Text2Vectors",
+            "--input",
+            *groups,
+            "--output",
+            "raw.v",
+            *reading,
+            "--token-regex",
+            r"\p{L}{2,}",
+        ),
+        (
+            "Vectors2Classify",
+            "--training-file",
+            "raw.v",
+            "--trainer",
+            mallet.GE_TRAINER,
+            "--output-classifier",
+            "model.mallet",
+        ),
+    ]
+    hide = "--input", "raw.v", "--output", "raw.v", "--hide-targets"
+    train = [*GEFL, "train", "20_newsgroups", "--words", "constraints.txt", "--method", "ge-fl"]
+    for _ in range(3):
+        importing = cost(mallet.command(*steps[0]), folder)
+        mallet.run("Vectors2Vectors", *hide, folder=folder)  # not counted against MALLET
+        training = cost(mallet.command(*steps[1]), folder)
+        ours = cost([*train, "--out", "model.gefl"], folder)
+        yield {
+            "MALLET's import": str(importing),
+            "MALLET's training": str(training),
+            "gefl train": str(ours),
+            "ratio": f"{(importing.seconds + training.seconds) / ours.seconds:.1f}×",
+        }
+
+
+def naive_bayes_em(folder: Path) -> Rows:
+    """Naive Bayes EM on 20news-bydate with 3% of the labels, each tool with its own settings."""
+    split, task = _task("em", 0, "methods=em", "labelled_per_class=16")
+    _import(folder, split)
+    theirs = mallet.train(folder, "NaiveBayesEMTrainer", "train.v", "--unlabeled-portion", 0.97)
+    ours = seconds(partial(TRAINERS["em"].train, task))
+    accuracy = np.mean(TRAINERS["em"].train(task)(split.test).argmax(axis=1) == split.test_labels)
+    yield {
+        "MALLET": f"{theirs.seconds:.2f} s",
+        "gefl": f"{ours:.2f} s",
+        "ratio": f"{theirs.seconds / ours:.0f}×",
+        "accuracy (MALLET, gefl)": f"{theirs.accuracy:.3f}, {accuracy:.3f}",
+    }

@@ -1,0 +1,64 @@
+"""Wall time and peak memory."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+
+Rows = Iterator[dict[str, str]]
+GEFL = [sys.executable, "-m", "gefl"]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    gigabytes: float
+    output: str
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.gigabytes:.2f} GB"
+
+
+def seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """The median, after one run that compiles and warms caches."""
+    work()
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return median(times)
+
+
+def cost(command: list, folder: Path) -> Cost:
+    """A whole process with an empty cache. Memory is the highest sum over its process tree."""
+    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as output:
+        peak, started = 0, time.perf_counter()
+        process = psutil.Popen(
+            list(map(str, command)),
+            cwd=folder,
+            env=os.environ | {"GEFL_CACHE": cache},
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+        while process.poll() is None:
+            peak = max(peak, _resident(process))
+            time.sleep(min(0.1, 0.002 + (time.perf_counter() - started) / 100))
+        elapsed = time.perf_counter() - started
+        output.seek(0)
+        if process.returncode:
+            sys.exit(f"{command} failed:\n{output.read()[-2000:]}")
+        return Cost(elapsed, peak / 1e9, output.read())
+
+
+def _resident(process: psutil.Process) -> int:
+    try:
+        return sum(p.memory_info().rss for p in [process, *process.children(recursive=True)])
+    except psutil.Error:  # it ended meanwhile
+        return 0
