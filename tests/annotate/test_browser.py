@@ -19,9 +19,8 @@ def press(page, key):
 
 
 def label_typed(page, text, key):
-    page.keyboard.type(f"/{text}\n")
-    expect(page.locator("#item h2")).to_have_text(text)
-    press(page, key)
+    page.keyboard.type(f"/{text}\n{key}")
+    expect(page.locator("#last-answer")).to_contain_text(f"Saved {text} as")
 
 
 def add_class(page, name):

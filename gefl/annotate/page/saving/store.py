@@ -98,8 +98,8 @@ def _is_news(answer: WorkAnswer, saved: Saved) -> bool:
         return True
     if answer.kind == "document":
         given = {each.label for each in saved.of_kind("document") if each.item == answer.item}
-        if rivals := given.intersection(saved.words.classes) - {answer.label}:
-            raise GeflError(f"That document is labelled '{min(rivals)}'. Remove that label first.")
+        if rivals := [c for c in saved.words.classes if c in given and c != answer.label]:
+            raise GeflError(f"That document is labelled '{rivals[0]}'. Remove that label first.")
         return answer.label not in given
     said = [k for k in saved.words.keywords if (k.word, k.label) == (answer.item, answer.label)]
     if answer.kind == "removed word":

@@ -65,11 +65,13 @@ class WordsFile:
         # Without the mark, a spreadsheet would take UTF-8 for the file's former encoding.
         mark = "" if old.encode() == self._content and not old.startswith("\ufeff") else "\ufeff"
         content = (mark + text.replace("\n", "\r\n" if "\r\n" in old else "\n")).encode()
-        if self._meaning_of(content) != _meaning(wanted):
+        words = self._as_read(content)
+        if not words or _meaning(words) != _meaning(wanted):
             raise GeflError(
                 f"{self.path}: that change does not fit the file's format or layout, so nothing "
                 "was saved. Make it in an editor; the page will follow."
             )
+        self._content, self._words = content, words  # spares reading it again once it is written
         return content
 
     def _edits(self, text: str) -> Edits:
@@ -81,13 +83,13 @@ class WordsFile:
             return YamlEdits(text)
         return LineEdits(text, is_table=kind == "table")
 
-    def _meaning_of(self, content: bytes) -> object:
+    def _as_read(self, content: bytes) -> Words | None:
         """As `gefl train` would read it; None if it could not."""
         with TemporaryDirectory() as folder:
             draft = Path(folder, self.path.name)
             draft.write_bytes(content)
             try:
-                return _meaning(WordsFile(draft).read())
+                return replace(WordsFile(draft).read(), origin=str(self.path))
             except GeflError:
                 return None
 

@@ -49,6 +49,8 @@ class TermIndex:
         self._extra_columns |= {term: columns[:, [number]] for number, term in enumerate(new)}
 
     def _candidate_rows(self, term: str) -> Array:
-        """A phrase can only be where its rarest word is."""
-        known = [word for word in term.split() if word in self.counted.vocabulary.columns]
-        return min(map(self.rows_with, known), key=len, default=np.arange(len(self._texts)))
+        """A phrase can only be where its rarest word is; other text is searched for roughly."""
+        words = term.split() or [term]
+        if known := [word for word in words if word in self.counted.vocabulary.columns]:
+            return min(map(self.rows_with, known), key=len)
+        return np.flatnonzero([not t.isascii() or words[0] in t.lower() for t in self._texts])

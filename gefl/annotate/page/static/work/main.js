@@ -20,21 +20,23 @@ function render(state, view) {
   renderClasses(state);
 }
 
-/** Once `act` has succeeded, the keys go back to answering, unless it says to stay. */
+/** The keys go back to answering, unless `stay` says not yet or `act` fails. */
 function onSubmit(id, act, stay = () => false) {
   const input = byId(id).elements.text;
   byId(id).addEventListener("submit", async (event) => {
     event.preventDefault();
     const text = input.value;
     input.value = "";
-    if (!(await act(text))) input.value ||= text;
-    else if (!stay()) input.blur();
+    if (!stay()) input.blur();
+    if (await act(text)) return;
+    input.value ||= text;
+    input.focus();
   });
 }
 
 listenForKeys();
 onSubmit("find", askAboutWord);
-onSubmit("add-class", addClass, () => byId("classes").children.length < 2);
+onSubmit("add-class", addClass, () => !byId("classes").children.length);
 byId("ask-word").onclick = () => askFor("word");
 byId("ask-document").onclick = () => askFor("document");
 for (const button of downloadButtons) button.onclick = () => saveFile(button.dataset.download);

@@ -17,6 +17,7 @@ let isActing = false;
 let actionsDone = 0;
 let pollFailed = false;
 let pollTimer;
+let lookUp = null;
 
 function draw() {
   view.asked ??= state[view.kind];
@@ -84,11 +85,14 @@ export function follow(onChange) {
 }
 
 /** The next item appears only once this answer is on disk. A null label skips. */
-export const answer = (label) =>
-  act(async () => {
+export async function answer(label) {
+  // A quick typist gives the class of a typed word before it has been looked up.
+  if (lookUp && !(await lookUp)) return;
+  await act(async () => {
     await post({ kind: view.asked.kind, item: view.asked.item, label });
     ask(null);
   });
+}
 
 export const undo = (id) =>
   act(async () => {
@@ -100,8 +104,10 @@ export const addClass = (item) => act(() => post({ kind: "class", item }));
 
 export const removeWord = (item, label) => act(() => post({ kind: "removed word", item, label }));
 
-export const askAboutWord = (text) =>
-  act(async () => ask(await call("GET", `word?${new URLSearchParams({ text })}`)));
+export function askAboutWord(text) {
+  lookUp = act(async () => ask(await call("GET", `word?${new URLSearchParams({ text })}`)));
+  return lookUp.finally(() => (lookUp = null));
+}
 
 export const askAboutDocument = (row) =>
   act(async () => ask(await call("GET", `document?row=${row}`)));
