@@ -90,6 +90,16 @@ def test_the_first_accent_may_come_late(read, encoding):
     )
 
 
+def test_another_script_in_a_windows_code_page(read):
+    text = "Посылка не пришла вовремя"
+    assert read(f"text\n{text}\n".encode("cp1251")).texts == [text]
+
+
+def test_a_wrong_encoding_is_named(read):
+    with pytest.raises(GeflError, match="not all of it is utf-8"):
+        read("text\ncafé\n".encode("cp1252"), encoding="utf-8")
+
+
 def test_labels_are_read_only_on_request(read):
     documents = read(as_csv())
     assert documents.labels == []
@@ -149,7 +159,6 @@ def test_rows_passed_over_or_padded_are_reported(read, capsys):
         ),
         ("d.csv", "id,text\n", "no documents"),
         ("d.csv", "", "no documents"),
-        ("d.csv", ("text\né\n" + "x\n" * 40_000).encode() + b"\xe9 \n", "--encoding"),
         ("d.jsonl", '{"text": "a"}\n{"text": \n', "line 2: not valid JSON"),
         ("d.jsonl", "17\n", "line 1: not a record"),
         ("d.xlsx", "junk", "not a workbook"),
