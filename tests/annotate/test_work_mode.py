@@ -83,6 +83,12 @@ def test_a_refit_leaves_the_word_in_view_and_reports_the_change(tickets):
     assert after["model"]["moved"] > 0
 
 
+def test_a_words_file_started_afresh_gets_the_first_word_again(tickets):
+    client = open_page(tickets, "a: []\nb: []\n")
+    answer(client, first := settled(client)["word"], "a")
+    assert settled(open_page(tickets, "c: []\nd: []\n"))["word"] == first
+
+
 def test_labels_follow_their_documents_when_the_file_is_sorted(tickets):
     client = open_page(tickets)
     (labelled,) = answer(client, settled(client)["document"], "billing")["labelled"]

@@ -141,7 +141,8 @@ class WorkSession:
 
 
 def _answered_terms(saved: Saved) -> set[str]:
-    answers = saved.of_kind("word") + saved.of_kind("removed word")
+    """A word that left the file some other way, as when it is started afresh, comes up again."""
+    answers = [a for a in saved.of_kind("word") if a.label is None] + saved.of_kind("removed word")
     return set(normalise([k.word for k in saved.words.keywords] + [a.item for a in answers]))
 
 

@@ -21,6 +21,7 @@ export function renderClasses({ classes, model, warnings }) {
         "div.chips",
         {},
         keywords.length ? keywords.map(keyword) : quiet(wordless(now)),
+        now?.learned.length && element("i.quiet", {}, "learned:"),
         now?.learned.map((word) => learned(word, before && !before.learned.includes(word))),
       ),
     );
