@@ -11,7 +11,7 @@ from gefl.support.errors import GeflError
 # One Latin code page only: offered several, a detector reads an English file's £ as Polish Ł.
 _ENCODINGS = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "gb18030", "cp932", "cp949",
+    "cp1252", "cp1251", "cp1253", "gb18030", "cp932", "cp949",
 )  # fmt: skip
 _SAMPLE_BYTES = 2**24
 
