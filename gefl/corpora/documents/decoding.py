@@ -8,10 +8,10 @@ from gefl.corpora.archive import MAX_DOCUMENT_BYTES
 from gefl.corpora.documents.source import DocumentSource
 from gefl.support.errors import GeflError
 
-# One Latin code page only: offered several, a detector reads an English file's £ as Polish Ł.
+# One single-byte code page only: offered more, chardet reads an English file's café as cafй.
 _ENCODINGS = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1252", "cp1251", "cp1253", "gb18030", "cp932", "cp949",
+    "cp1252", "gb18030", "cp932", "cp949",
 )  # fmt: skip
 _SAMPLE_BYTES = 2**24
 

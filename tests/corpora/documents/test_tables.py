@@ -90,9 +90,9 @@ def test_the_first_accent_may_come_late(read, encoding):
     )
 
 
-def test_another_script_in_a_windows_code_page(read):
+def test_another_code_page_can_be_named(read):
     text = "Посылка не пришла вовремя"
-    assert read(f"text\n{text}\n".encode("cp1251")).texts == [text]
+    assert read(f"text\n{text}\n".encode("cp1251"), encoding="cp1251").texts == [text]
 
 
 def test_a_wrong_encoding_is_named(read):
