@@ -14,12 +14,13 @@ datasets:
   split by date: {corpus: 20news-bydate, split: published}
   Newsgroups header left in: {part: everything}
   threshold 5: {frequency_threshold: 5}
+  threshold 75: {frequency_threshold: 75}
   threshold 100: {frequency_threshold: 100}
   count weighting: {weighting: count}
-  count weighting and threshold 5: {weighting: count, frequency_threshold: 5}
-  Schapire distributions: {reference: schapire}
+  count weighting and threshold 50: {weighting: count, frequency_threshold: 50}
 
 methods:
   baseline-1: {trainer: vote}
   baseline-2: {trainer: ge-labelled-words-only}
+  baseline-3: {trainer: logistic-on-votes}
   ge-fl:
