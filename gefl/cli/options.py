@@ -13,7 +13,7 @@ PATH = click.Path(path_type=Path, allow_dash=True)
 
 model_argument = click.argument("model_path", metavar="MODEL", type=PATH)
 method_option = click.option(
-    "--method", metavar="NAME", help="How to train. 'ge-fl' is the paper's model."
+    "--method", metavar="NAME", help="How to train: 'auto' (the default), or the paper's 'ge-fl'."
 )
 
 _READING_OPTIONS = [

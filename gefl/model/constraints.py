@@ -47,16 +47,16 @@ def keyword_targets(knowledge: Knowledge) -> tuple[Array, Array]:
     plain = schapire(knowledge.associations) * np.where(knowledge.against, _AGAINST, is_open)
     plain = plain[rows] / plain[rows].sum(axis=1, keepdims=True) * _left(knowledge.stated[rows])
     given[rows] = np.where(is_open[rows], plain, given[rows])
-    return _completed(given)
+    return completed(given)
 
 
 def _share_term(documents: Array, shares: Array, strength: float) -> Term:
-    targets, pooled = _completed(shares[None, :])
+    targets, pooled = completed(shares[None, :])
     weights = sparse.csr_array(documents[:, None], dtype=np.float32)
     return generalized_expectation(weights, targets, strength, pooled)
 
 
-def _completed(given: Array) -> tuple[Array, Array]:
+def completed(given: Array) -> tuple[Array, Array]:
     """Distributions in which the NaNs of `given` share what is left, and where those were."""
     pooled = np.isnan(given)
     mass = np.where(pooled, _left(given) / np.maximum(1, pooled.sum(axis=1, keepdims=True)), given)

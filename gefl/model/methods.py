@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gefl.model.auto.fit import fit_auto
-from gefl.model.auto.recipe import TEXT_SETTINGS
+from gefl.model.auto.recipe import text_settings
 from gefl.model.ge_fl import fit_ge_fl
 from gefl.model.knowledge import Knowledge
 from gefl.model.text_model import Scorer
@@ -14,11 +14,15 @@ from gefl.text.vocabulary import TextSettings, Vocabulary
 
 
 class Method(NamedTuple):
-    settings: TextSettings
+    settings: Callable[[int], TextSettings]
+    """For a corpus of so many documents."""
     fit: Callable[[Matrix, Vocabulary, Knowledge], Scorer]
 
 
-METHODS = {"auto": Method(TEXT_SETTINGS, fit_auto), "ge-fl": Method(TextSettings(), fit_ge_fl)}
+METHODS = {
+    "auto": Method(text_settings, fit_auto),
+    "ge-fl": Method(lambda n_documents: TextSettings(), fit_ge_fl),
+}
 DEFAULT_METHOD = "auto"
 
 

@@ -41,7 +41,7 @@ def count_texts(
 ) -> CountedTexts:
     """The counts that `method` trains on. Every keyword that occurs has a column."""
     keep = set(keyword_terms(words).values()) - {""} if words else set()
-    return CountedTexts(*build_vocabulary(texts, method_named(method).settings, keep))
+    return CountedTexts(*build_vocabulary(texts, method_named(method).settings(len(texts)), keep))
 
 
 def train_on_counts(
@@ -53,7 +53,8 @@ def train_on_counts(
 ) -> Training:
     """In `work_in_progress`, any number of classes may still lack words."""
     vocabulary, counts = counted
-    settings, fit = method_named(method)
+    settings_for, fit = method_named(method)
+    settings = settings_for(counts.shape[0])
     knowledge = gather_knowledge(words, vocabulary, labels or {})
     if not work_in_progress:
         _refuse_unknown_classes(words, vocabulary, knowledge)

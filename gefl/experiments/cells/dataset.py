@@ -9,7 +9,9 @@ from gefl.annotate.protocol import documents_digest
 from gefl.corpora.corpus import Corpus, LabelledText
 from gefl.corpora.documents import DocumentSource, read_documents
 from gefl.corpora.named import load_corpus
+from gefl.experiments.cells.cell import random_numbers
 from gefl.experiments.cells.settings import DataSettings
+from gefl.experiments.cells.stress import STRESSES
 from gefl.model.knowledge import keyword_terms
 from gefl.supervision.log import Log
 from gefl.supervision.words import Words, read_words
@@ -39,10 +41,13 @@ class Dataset:
 def load_dataset(settings: DataSettings, folder: Path) -> Dataset:
     """Paths in `settings` are relative to `folder`."""
     corpus = _corpus(settings, folder)
+    words = read_words(folder / settings.words_file) if settings.words_file else None
+    if words and settings.stress:
+        rng = random_numbers("stress", settings.stress, settings.stress_draw)
+        corpus, words = STRESSES[settings.stress](corpus, words, rng)
     classes, labels = np.unique(corpus.labels, return_inverse=True)
     if len(classes) < 2:
         raise GeflError(f"{corpus.name}: has only the class '{classes[0]}'. Give two or more.")
-    words = read_words(folder / settings.words_file) if settings.words_file else None
     if words and (strangers := [name for name in words.classes if name not in classes]):
         raise GeflError(
             f"{words.origin}: {corpus.name} has no class '{strangers[0]}'. "

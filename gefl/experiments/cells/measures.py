@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from gefl.annotate.simulated import PREDICTIVE_LIFT
 from gefl.experiments.cells.cell import Cell, random_numbers
+from gefl.experiments.cells.confidence import CONFIDENCE_METRICS, confidence_metrics
 from gefl.experiments.cells.dataset import Dataset
 from gefl.experiments.cells.split import Split, split_dataset, split_key
 from gefl.experiments.cells.supervise import logged_labels, supervise
@@ -51,8 +52,9 @@ def _accuracy(split: Split, cell: Cell) -> list[Row]:
     is_best = probabilities == probabilities.max(axis=1, keepdims=True)
     # Ties go to a random class among the best, so that none is favoured.
     draws = random_numbers(cell.seed, "ties", cell.trial).random(probabilities.shape)
+    predicted = (is_best * draws).argmax(axis=1)
     confusion = np.zeros((len(split.pool.classes), len(split.pool.classes) + 1), int)
-    np.add.at(confusion, (split.test_labels, (is_best * draws).argmax(axis=1)), 1)
+    np.add.at(confusion, (split.test_labels, predicted), 1)
     evaluation = Evaluation(split.pool.classes, confusion)
     return [
         {
@@ -60,6 +62,7 @@ def _accuracy(split: Split, cell: Cell) -> list[Row]:
             "macro_f1": evaluation.macro_f1,
             "words_kept": len(task.associations),
             "converged": not any(warning.category is NotConvergedWarning for warning in caught),
+            **confidence_metrics(probabilities.max(axis=1), predicted == split.test_labels),
         }
     ]
 
@@ -115,6 +118,7 @@ def _columns(split: Split, labels: dict[str | int, int]) -> Array:
 _OF_ANNOTATOR = ("accuracy", "seconds_per_item")
 MEASURES = {
     "accuracy": Measure(_accuracy, ("accuracy", "macro_f1", "words_kept", "converged")),
+    "confidence": Measure(_accuracy, ("accuracy", "macro_f1", *CONFIDENCE_METRICS)),
     "document-labelling": Measure(_document_labelling, _OF_ANNOTATOR, reads="each log"),
     "feature-selection": Measure(_feature_selection, _OF_ANNOTATOR, reads="each log"),
     "feature-labelling": Measure(_feature_labelling, _OF_ANNOTATOR, reads="each log"),

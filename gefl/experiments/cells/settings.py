@@ -31,6 +31,8 @@ class DataSettings(Strict):
     lda_topics: Annotated[int, Field(ge=2, le=1000)] = 50
 
     words_file: str | None = None
+    stress: str | None = None
+    stress_draw: NonNegativeInt = 0
     logs: str | None = None
     simulated_annotators: str | None = None
 
@@ -74,6 +76,7 @@ class Settings(DataSettings):
     temperature_rate: Share = 0.8
     temperature_end: PositiveFloat = 1.0
     recipe: str = "ge-fl"
+    without: str | None = None
 
     measure: str = "accuracy"
 

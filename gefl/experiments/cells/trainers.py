@@ -14,7 +14,11 @@ from gefl.learn.boosting import KeywordPrior, boost
 from gefl.learn.fit import fit_linear
 from gefl.learn.ge import Constraints, train_ge
 from gefl.model import training
+from gefl.model.auto.fit import fit_auto
+from gefl.model.auto.recipe import Recipe, text_settings
+from gefl.model.knowledge import gather_knowledge
 from gefl.model.model_file import load_model, save_model
+from gefl.model.text_model import TextModel
 from gefl.model.weighting import Weighting
 from gefl.support.arrays import Array, Matrix
 from gefl.text.vocabulary import document_frequencies
@@ -118,13 +122,32 @@ def gefl_train(task: Task) -> Predictor:
     """What `gefl train --method RECIPE` saves, as `gefl predict` reads it back."""
     pool = task.pool
     assert pool.words
-    labels = {int(row): pool.classes[label] for row, label in zip(*task.labelled, strict=True)}
-    trained = training.train(pool.texts, pool.words, task.settings.recipe, labels)
+    trained = training.train(pool.texts, pool.words, task.settings.recipe, _named_labels(task))
     with TemporaryDirectory() as folder:
         save_model(trained.model, path := Path(folder, "model.gefl"))
-        model = load_model(path)
-    to_dataset_classes = np.equal.outer(model.classes, pool.classes)
+        return _from_text(load_model(path), task)
+
+
+@trainer("auto-without", "text")
+def auto_without(task: Task) -> Predictor:
+    """The default recipe less the stage that `without` names."""
+    pool, stage = task.pool, task.settings.without
+    assert pool.words
+    vocabulary, counts = training.count_texts(pool.texts, pool.words, "auto")
+    knowledge = gather_knowledge(pool.words, vocabulary, _named_labels(task))
+    scorer = fit_auto(counts, vocabulary, knowledge, Recipe(**{stage: False} if stage else {}))
+    settings = text_settings(len(pool.texts))
+    model = TextModel(knowledge.classes, vocabulary, scorer, pool.words, "auto", settings)
+    return _from_text(model, task)
+
+
+def _from_text(model: TextModel, task: Task) -> Predictor:
+    to_dataset_classes = np.equal.outer(model.classes, task.pool.classes)
     return lambda documents: model.predict(documents.texts).probabilities @ to_dataset_classes
+
+
+def _named_labels(task: Task) -> dict[int, str]:
+    return {int(row): task.pool.classes[label] for row, label in zip(*task.labelled, strict=True)}
 
 
 def _ge(task: Task, represent: Represent) -> Predictor:

@@ -15,7 +15,7 @@ def check_cell(cell: Cell) -> None:
     needs = TRAINERS[s.trainer].needs if MEASURES[s.measure].reads == "a model" else ()
     problems = {
         "it reads words from a file. Set words_file": (
-            (s.associations == "file" or "text" in needs) and not s.words_file
+            (s.associations == "file" or "text" in needs or s.stress) and not s.words_file
         ),
         "it reads labelling logs. Set logs or simulated_annotators": (
             logs_read(s) and not (s.logs or s.simulated_annotators)
@@ -27,6 +27,9 @@ def check_cell(cell: Cell) -> None:
             "documents" in needs and not (s.labelled or s.labelled_per_class)
         ),
         "suggested words go on without end. Set shown": s.features == "suggested" and not s.shown,
+        "only one trainer has stages to leave out. Set trainer: auto-without": (
+            s.without and s.trainer != "auto-without"
+        ),
         "it sets both labelled and labelled_per_class. Remove one": (
             s.labelled and s.labelled_per_class
         ),

@@ -7,10 +7,12 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, create
 from gefl.corpora.named import corpus_names
 from gefl.experiments.cells.measures import MEASURES
 from gefl.experiments.cells.settings import Settings
+from gefl.experiments.cells.stress import STRESSES
 from gefl.experiments.cells.supervise import FEATURES, REFERENCES
 from gefl.experiments.cells.trainers import TRAINERS
 from gefl.experiments.reporting.presentation import Presentation
 from gefl.experiments.schema import Name, Strict, one_of
+from gefl.model.auto.recipe import STAGES
 from gefl.model.methods import METHODS
 
 _CHOICES = {
@@ -19,6 +21,8 @@ _CHOICES = {
     "reference": REFERENCES,
     "trainer": TRAINERS,
     "recipe": METHODS,
+    "without": STAGES,
+    "stress": STRESSES,
     "measure": MEASURES,
 }
 _TYPES: dict[str, Any] = {

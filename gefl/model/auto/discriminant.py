@@ -26,7 +26,7 @@ class Discriminant:
 
     @classmethod
     def of(cls, features: Matrix, space: LatentSpace) -> "Discriminant":
-        space = space.strongest(features.shape[0] // _DOCUMENTS_PER_DIRECTION)
+        space = space.strongest(max(1, features.shape[0] // _DOCUMENTS_PER_DIRECTION))
         points = space.coordinates(features)
         centre = points.mean(axis=0, dtype=np.float64).astype(np.float32)
         points -= centre

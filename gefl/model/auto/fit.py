@@ -10,6 +10,8 @@ from gefl.model.auto.recipe import FULL_RECIPE, Recipe
 from gefl.model.auto.sampling import sample_rows
 from gefl.model.auto.self_training import SelfTraining
 from gefl.model.auto.start import starting_logits
+from gefl.model.auto.statements import honour_statements
+from gefl.model.ge_fl import fit_ge_fl
 from gefl.model.knowledge import Knowledge
 from gefl.model.text_model import Scorer
 from gefl.model.weighting import Weighting
@@ -22,6 +24,8 @@ _DISCRIMINANT_DIRECTIONS = 150
 def fit_auto(
     counts: Matrix, vocabulary: Vocabulary, knowledge: Knowledge, recipe: Recipe = FULL_RECIPE
 ) -> Scorer:
+    if not counts.nnz:
+        return fit_ge_fl(counts, vocabulary, knowledge)  # there are only the shares to learn
     # With no constant added, idf is a stop list for any language.
     idf = np.log((counts.shape[0] + 1) / np.maximum(document_frequencies(counts), 1))
     weighting = Weighting("sublinear", idf.astype(np.float32), "l2")
@@ -36,7 +40,9 @@ def fit_auto(
         start = starting_logits(features, sample, space.strongest(directions), knowledge, recipe)
         discriminant = Discriminant.of(seen, space)
         model = SelfTraining(features, sample, knowledge, discriminant, recipe).run(start)
-    return Scorer(weighting, _calibrated(model, seen) if recipe.calibration else model)
+    if recipe.calibration:
+        model = _calibrated(model, seen)
+    return Scorer(weighting, honour_statements(model, seen, knowledge))
 
 
 def _start_directions(n_classes: int) -> int:
@@ -46,5 +52,5 @@ def _start_directions(n_classes: int) -> int:
 
 def _calibrated(model: LinearModel, features: Matrix) -> LinearModel:
     """Self-training is too sure of itself, and the more so the longer a corpus's documents are."""
-    temperature = float(np.sqrt(features.sum() / np.count_nonzero(np.diff(features.indptr))))
+    temperature = float(np.sqrt(features.sum() / features.shape[0]))
     return LinearModel(model.weights / temperature, model.intercept / temperature)

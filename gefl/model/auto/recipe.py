@@ -1,10 +1,15 @@
 """The stages of the default recipe, each with a switch so that its worth can be measured."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from gefl.text.vocabulary import TextSettings
 
-TEXT_SETTINGS = TextSettings(numbers=True, min_documents=2)
+_FEW_DOCUMENTS = 100
+
+
+def text_settings(n_documents: int) -> TextSettings:
+    """A word of one document only confirms its label, but a tiny corpus has few others."""
+    return TextSettings(numbers=True, min_documents=1 if n_documents < _FEW_DOCUMENTS else 2)
 
 
 @dataclass(frozen=True)
@@ -26,3 +31,4 @@ class Recipe:
 
 
 FULL_RECIPE = Recipe()
+STAGES = [field.name for field in fields(Recipe)]

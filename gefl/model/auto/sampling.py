@@ -5,16 +5,14 @@ import numpy as np
 from gefl.model.knowledge import Knowledge
 from gefl.support.arrays import Array, Matrix
 
-SAMPLE_SIZE = 50_000
+_SIZE = 50_000
 _PER_KEYWORD = 20
 
 
-def sample_rows(counts: Matrix, knowledge: Knowledge, size: int = SAMPLE_SIZE) -> Array:
+def sample_rows(counts: Matrix, knowledge: Knowledge) -> Array:
     """Sorted rows: a seeded sample, the labelled documents, and some for every keyword."""
-    if counts.shape[0] <= size:
-        return np.arange(counts.shape[0])
-    order = np.random.default_rng(0).permutation(counts.shape[0])
+    order = np.random.default_rng(0).permutation(np.flatnonzero(np.diff(counts.indptr)))
     by_keyword = counts[:, knowledge.associations.columns][order].tocsc()
     firsts = [rows[:_PER_KEYWORD] for rows in np.split(by_keyword.indices, by_keyword.indptr[1:-1])]
-    drawn = order[np.concatenate([np.arange(size), *firsts])]
+    drawn = np.concatenate([order[:_SIZE], *(order[rows] for rows in firsts)])
     return np.union1d(drawn, knowledge.labelled_rows)

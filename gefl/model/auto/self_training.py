@@ -12,6 +12,7 @@ from gefl.model.auto.discriminant import Discriminant
 from gefl.model.auto.naive_bayes import word_weights
 from gefl.model.auto.recipe import Recipe
 from gefl.model.auto.shares import catch_all_share, offsets_for_shares
+from gefl.model.auto.statements import honour_statements
 from gefl.model.auto.votes import Votes
 from gefl.model.knowledge import Knowledge
 from gefl.support.arrays import Array, Matrix
@@ -19,8 +20,12 @@ from gefl.support.arrays import Array, Matrix
 _ROUNDS = 10
 _EVIDENCE = 2.5
 """The length to which a document's features are scaled: how far words outweigh class shares."""
+_SHARE_WEIGHT = 1.3
+"""Above 1, since a small class would otherwise grow by taking over a theme of a large one."""
 _OCCURRENCES_PER_CLASS = 0.5
 """Added to every term, in smoothing."""
+_DOCUMENTS_PER_CLASS = 5
+"""Added to every class, so that in a tiny corpus none swallows the others."""
 _FINAL_VOTE = 0.5
 """The word weights have already learned from the votes, so the model keeps only part of them."""
 _HEAVIEST_LABEL = 10.0
@@ -44,6 +49,7 @@ class SelfTraining:
         logits = logits + offsets_for_shares(logits[self.sample], self.knowledge.shares)
         for _ in range(_ROUNDS - 1 if self.recipe.self_training else 0):
             model = self._fit(self._soft_labels(logits))
+            model = honour_statements(model, self._seen, self.knowledge)
             logits = _logits(model, self.features)
             logits += voted
             logits += offsets_for_shares(logits[self.sample], self._shares(model))
@@ -56,6 +62,7 @@ class SelfTraining:
 
     def _soft_labels(self, logits: Array) -> Array:
         soft_labels, rows = softmax(logits), self.knowledge.labelled_rows
+        soft_labels[np.diff(self.features.indptr) == 0] = 0  # they would only echo the shares
         if len(rows):
             weight = np.clip(_LABELLED_PART * len(logits) / len(rows), 1, _HEAVIEST_LABEL)
             soft_labels[rows] = 0
@@ -71,8 +78,8 @@ class SelfTraining:
         if self.recipe.discriminant:
             # The more classes there are, the less a few latent directions can tell them apart.
             model = self._blend(model, self.discriminant.fit(totals, sizes), 1 / (n_classes + 1))
-        log_shares = np.log(sizes / sizes.sum())
-        return LinearModel(_EVIDENCE * model.weights, _EVIDENCE * model.intercept + log_shares)
+        prior = _SHARE_WEIGHT * np.log((sizes + _DOCUMENTS_PER_CLASS) / sizes.sum())
+        return LinearModel(_EVIDENCE * model.weights, _EVIDENCE * model.intercept + prior)
 
     def _blend(self, main: LinearModel, other: LinearModel, part: float) -> LinearModel:
         """`other` is first brought to the scale of `main`."""
@@ -96,7 +103,7 @@ class SelfTraining:
             masked[associations.columns] = 0
             logits = multiply(self._seen, masked)
             margins = logits[:, catch_all] - np.delete(logits, catch_all, axis=1).max(axis=1)
-            estimate = catch_all_share(margins, associations.votes(self._seen).any(axis=1))
+            estimate = catch_all_share(margins, associations.votes(self._seen).sum(axis=1) > 0)
             shares[catch_all] = min(estimate, 1 - np.nansum(shares))
         return shares
 

@@ -1,0 +1,3 @@
+# Model-written, after the default recipe was fixed.
+alt.atheism: [atheist, evidence, argument]
+soc.religion.christian: [church, prayer, scripture]

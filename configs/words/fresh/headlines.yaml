@@ -1,0 +1,11 @@
+# Model-written, after the default recipe was fixed.
+finance: [理财]
+realty: [地产]
+stocks: [股票]
+education: [大学]
+science: [科技]
+society: [警方]
+politics: [会谈]
+sports: [足球]
+game: [游戏]
+entertainment: [主演]

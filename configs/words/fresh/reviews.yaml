@@ -1,0 +1,3 @@
+# Model-written, after the default recipe was fixed.
+neg: [dull, mess, ridiculous, lame]
+pos: [outstanding, memorable, superb, hilarious]
