@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from gefl.learn.product import multiply
 from gefl.support.arrays import Array, Matrix
@@ -28,7 +29,9 @@ class LatentSpace:
         by_frequency = np.argsort(-document_frequencies(features), kind="stable")
         columns = np.sort(by_frequency[:_MOST_TERMS])
         directions = min(directions, features.shape[0], len(columns))
-        _, values, axes = randomized_svd(features[:, columns], directions, n_iter=4, random_state=0)
+        kept = features[:, columns]
+        with threadpool_limits(1, user_api="blas"):  # the import may have loaded another BLAS
+            _, values, axes = randomized_svd(kept, directions, n_iter=4, random_state=0)
         return cls(columns, axes.T, values).strongest(np.sum(values > _NEGLIGIBLE * values[0]))
 
     def strongest(self, directions: int) -> "LatentSpace":
