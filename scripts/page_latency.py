@@ -16,7 +16,7 @@ from playwright.sync_api import Page, sync_playwright
 
 CORPUS = "20-newsgroups"
 WORDS = Path(__file__).parents[1] / "configs" / "words" / "ng20.yaml"
-ANSWERS = 20
+REPEATS = 15
 PAUSE_MS = 250
 
 # Timed inside the page, so that driving the browser adds nothing.
@@ -56,22 +56,27 @@ def labelling_page() -> Iterator[Page]:
                 server.terminate()
 
 
-def answer_words(page: Page, await_model: bool) -> np.ndarray:
-    """(answers, 2) milliseconds. The classes given are arbitrary."""
+def answer_words(page: Page, burst: int) -> np.ndarray:
+    """Milliseconds to the next word and the new model, for the last answer of each burst.
+
+    The classes given are arbitrary.
+    """
     times = []
-    for number in range(ANSWERS):
+    for number in range(burst * REPEATS):
         page.wait_for_timeout(PAUSE_MS)
-        times.append(page.evaluate(PRESS_AND_TIME, [str(number % 10), await_model]))
-    return np.array(times)
+        is_last = number % burst == burst - 1
+        times.append(page.evaluate(PRESS_AND_TIME, [str(number % 10), is_last]))
+    return np.array(times[burst - 1 :: burst])
 
 
 def main() -> None:
     with labelling_page() as page:
-        patient, hurried = answer_words(page, True), answer_words(page, False)
+        idle, busy = answer_words(page, burst=1), answer_words(page, burst=2)
     rows = {
-        "next word, model idle": patient[:, 0],
-        "next word, during a refit": hurried[:, 0],
-        "refreshed model": patient[:, 1],
+        "next word": idle[:, 0],
+        "next word, during a refit": busy[:, 0],
+        "new model": idle[:, 1],
+        "new model, during a refit": busy[:, 1],
     }
     for name, times in rows.items():
         print(f"{name:28}median {np.median(times):5.0f} ms   worst {times.max():5.0f} ms")

@@ -2,12 +2,15 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from gefl.support.errors import GeflError
 
 Inputs = TypeVar("Inputs")
+
+_HEAD_START_SECONDS = 0.02  # for the response to the answer that set off the refit
 
 
 class Refitter(Generic[Inputs]):
@@ -32,7 +35,8 @@ class Refitter(Generic[Inputs]):
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self.is_busy)
-                inputs = self._wanted
+            time.sleep(_HEAD_START_SECONDS)
+            inputs = self._wanted
             assert inputs is not None
             try:
                 self._refit(inputs)

@@ -15,9 +15,11 @@ function render(state, view) {
   showHeader(state.name, `${counted(state.documents, "document")} · saved in ${state.words_file}`);
   for (const button of downloadButtons) button.disabled = view.isTraining || !state.classes.length;
   renderQuestion(state, view);
-  renderDocuments(state, view);
   renderFigures(state, view);
-  renderClasses(state);
+  setTimeout(() => {  // the next word need not wait for the long lists
+    renderDocuments(state, view);
+    renderClasses(state);
+  });
 }
 
 /** The keys go back to answering, unless `stay` says not yet or `act` fails. */

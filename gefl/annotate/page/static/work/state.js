@@ -34,7 +34,8 @@ async function poll() {
   const actionsBefore = actionsDone;
   try {
     const polled = await call("GET", "state");
-    if (actionsDone === actionsBefore && !isActing) {
+    const isNews = JSON.stringify(polled) !== JSON.stringify(state);
+    if (isNews && actionsDone === actionsBefore && !isActing) {
       state = polled;
       draw();
     }
@@ -121,8 +122,9 @@ async function whileTraining(action) {
   view.isTraining = true;
   draw();
   await attempt(action);
-  view.isTraining = false;
   await poll();
+  view.isTraining = false;
+  draw();
 }
 
 export const trainFullModel = () => whileTraining(() => call("POST", "full-model"));
