@@ -2,11 +2,13 @@
 
 export async function request(method, path, body) {
   const headers = { "Content-Type": "application/json" };
-  const response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body) }).catch(
-    () => {
-      throw new Error("The server has stopped. Earlier answers are saved; run gefl label again.");
-    },
-  );
+  const response = await fetch(`api/${path}`, {
+    method,
+    headers,
+    body: JSON.stringify(body),
+  }).catch(() => {
+    throw new Error("The server has stopped. Earlier answers are saved; run gefl label again.");
+  });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
   throw new Error(error ?? `The server failed (${response.status}). Its terminal says why.`);

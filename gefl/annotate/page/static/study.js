@@ -66,7 +66,10 @@ function render() {
   } else {
     const isNewPart = !state[state.asked.kind].answered && !stopwatch.seconds;
     fill("item", waiting(state.asked.kind, isNewPart));
-    fill("choices", keyButton("P", isNewPart ? "Start" : "Resume", () => setRunning(true)));
+    fill(
+      "choices",
+      keyButton("P", isNewPart ? "Start" : "Resume", () => setRunning(true)),
+    );
   }
 }
 
@@ -80,7 +83,9 @@ const progress = (title, { answered, total }) =>
 
 const waiting = (kind, isNewPart) =>
   notice(
-    isNewPart ? `${kind === "word" ? "First" : "Now"}, ${counted(state[kind].total, kind)}` : "Paused",
+    isNewPart
+      ? `${kind === "word" ? "First" : "Now"}, ${counted(state[kind].total, kind)}`
+      : "Paused",
     INSTRUCTIONS[kind],
     `The classes: ${state.classes.map((name, at) => `${at + 1}\u00a0${name}`).join(", ")}.`,
     "Answers are timed and final. The clock is stopped now.",

@@ -27,7 +27,10 @@ export function renderClasses({ classes, model, warnings }) {
     );
   });
   fill("classes", rows);
-  fill("warnings", warnings.map((text) => element("li", {}, text)));
+  fill(
+    "warnings",
+    warnings.map((text) => element("li", {}, text)),
+  );
 }
 
 const wordless = (now) => (now?.is_catch_all ? "No words, so it takes the rest." : "No words yet.");

@@ -19,7 +19,9 @@ export function renderDocuments(state, view) {
 
   const documents = lists[shownList][1];
   const names = state.classes.map(({ name }) => name);
-  const empty = documents ? "None. Press D to label documents." : "These appear once there is a model.";
+  const empty = documents
+    ? "None. Press D to label documents."
+    : "These appear once there is a model.";
   fill(
     "document-list",
     documents?.length ? documents.map((each) => row(each, names)) : element("li.quiet", {}, empty),
@@ -31,13 +33,19 @@ function row({ row, text, label, confidence, id }, names) {
   return element(
     "li",
     {},
-    element("button.excerpt", { value: row, title: text, onclick: () => askAboutDocument(row) }, text),
+    element(
+      "button.excerpt",
+      { value: row, title: text, onclick: () => askAboutDocument(row) },
+      text,
+    ),
     label !== undefined &&
       element(
         "span.chip",
         { style },
         label || "no known word",
-        id ? removeButton("Remove this label", () => undo(id), id) : confidence && ` ${percent(confidence)}`,
+        id
+          ? removeButton("Remove this label", () => undo(id), id)
+          : confidence && ` ${percent(confidence)}`,
       ),
   );
 }

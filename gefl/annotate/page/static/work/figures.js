@@ -9,13 +9,21 @@ export function change(now, before, isScore = false) {
   const points = 100 * (now - (before ?? now));
   if (Math.abs(points) < 0.05) return null;
   const tone = isScore ? (points > 0 ? ".better" : ".worse") : "";
-  return element(`span.change${tone}`, {}, `${points > 0 ? "▲" : "▼"} ${Math.abs(points).toFixed(1)}`);
+  return element(
+    `span.change${tone}`,
+    {},
+    `${points > 0 ? "▲" : "▼"} ${Math.abs(points).toFixed(1)}`,
+  );
 }
 
 export function renderFigures(state, view) {
   const { model } = state;
   const share = (name, caption) =>
-    figure(caption, model && percent(model[name], 1), model && change(model[name], model.before?.[name], true));
+    figure(
+      caption,
+      model && percent(model[name], 1),
+      model && change(model[name], model.before?.[name], true),
+    );
   fill(
     "figures",
     typeof model?.accuracy === "number" && share("accuracy", "accuracy"),
@@ -34,7 +42,8 @@ function status({ model, methods, is_refitting }, { isTraining }) {
   if (!model) {
     return is_refitting ? line("Fitting…") : line("No model yet.", "Give two classes a word each.");
   }
-  if (model.is_full) return line("Full model.", `What gefl train gives (${methods.full}), and what you download.`);
+  if (model.is_full)
+    return line("Full model.", `What gefl train gives (${methods.full}), and what you download.`);
   const caveat = `A quick fit (${methods.preview}). Downloads are of the full model (${methods.full}) and can differ.`;
   return [
     line(is_refitting ? "Updating…" : "Preview.", caveat),

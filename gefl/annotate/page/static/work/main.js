@@ -16,7 +16,8 @@ function render(state, view) {
   for (const button of downloadButtons) button.disabled = view.isTraining || !state.classes.length;
   renderQuestion(state, view);
   renderFigures(state, view);
-  setTimeout(() => {  // the next word need not wait for the long lists
+  setTimeout(() => {
+    // the next word need not wait for the long lists
     renderDocuments(state, view);
     renderClasses(state);
   });

@@ -10,15 +10,23 @@ export function renderQuestion(state, { kind, asked }) {
   byId("ask-word").ariaPressed = kind === "word";
   byId("ask-document").ariaPressed = kind === "document";
   if (!names.length) {
-    const help = "Add two or more on the right. Then give each suggested word its class with one key.";
+    const help =
+      "Add two or more on the right. Then give each suggested word its class with one key.";
     fill("item", notice("Name your classes", help));
     fill("choices");
   } else if (!asked) {
-    fill("item", notice(`No ${kind}s left`, `You have answered every ${kind} there is to suggest.`));
+    fill(
+      "item",
+      notice(`No ${kind}s left`, `You have answered every ${kind} there is to suggest.`),
+    );
     fill("choices");
   } else {
     fill("item", kind === "word" ? wordInContext(asked) : wholeDocument(asked));
-    fill("choices", classButtons(names, answer), keyButton("S", "Skip", () => answer(null)));
+    fill(
+      "choices",
+      classButtons(names, answer),
+      keyButton("S", "Skip", () => answer(null)),
+    );
   }
   fill("last-answer", lastAnswer(state.last_answer));
 }
@@ -51,10 +59,12 @@ function lastAnswer(last) {
   if (!last) return quiet("Skip freely: a few clear words for each class beat many vague ones.");
   const [item, label] = [last.item, last.label].map((text) => element("b", {}, text));
   const subject = last.kind === "document" ? "a document" : item;
-  const told = {
-    class: ["Added the class ", item],
-    "removed word": ["Removed ", item, " from ", label],
-  }[last.kind] ?? (last.label === null ? ["Skipped ", subject] : ["Saved ", subject, " as ", label]);
+  const told =
+    {
+      class: ["Added the class ", item],
+      "removed word": ["Removed ", item, " from ", label],
+    }[last.kind] ??
+    (last.label === null ? ["Skipped ", subject] : ["Saved ", subject, " as ", label]);
   const button = keyButton("U", "Undo", () => undo(last.id));
   button.value = last.id; // tells it from the button of an answer that reads the same
   return [quiet(told), button];
