@@ -112,7 +112,7 @@ def _draw_line(axes: Axes, rows: pd.DataFrame, style: dict[str, Any]) -> None:
     mean, spread = points["y"].mean(), points["y"].std().fillna(0)
     band = {"color": style["color"], "alpha": 0.13, "linewidth": 0}
     if mean.index.isna().all():
-        across = {"transform": axes.get_yaxis_transform(), "markevery": [1, 2]}
+        across: dict[str, Any] = {"transform": axes.get_yaxis_transform(), "markevery": [1, 2]}
         axes.plot([0, 1 / 3, 2 / 3, 1], [mean.iloc[0]] * 4, **across, **style)
         axes.axhspan((mean - spread).iloc[0], (mean + spread).iloc[0], **band)
         return
