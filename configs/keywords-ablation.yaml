@@ -1,6 +1,6 @@
 title: The default recipe, less one stage at a time
 description: >
-  The nine keyword tasks, and one class of thucnews against a catch-all.
+  The nine keyword tasks, one class of thucnews against a catch-all, and webkb skewed 20:1.
 
 settings: {split: none, measure: confidence, trainer: auto-without}
 datasets:
@@ -31,6 +31,7 @@ datasets:
   webkb: {words_file: words/webkb.yaml}
   movie: {corpus: movie-reviews, words_file: words/movie.yaml}
   sms: {corpus: sms-spam, words_file: words/sms.yaml}
+  webkb-skewed: {corpus: webkb, words_file: words/webkb.yaml, stress: skewed}
   game-or-other:
     corpus: thucnews
     words_file: words/game-or-other.yaml
@@ -45,6 +46,7 @@ methods:
   no-self-training: {without: self_training}
   no-votes: {without: votes}
   no-discriminant: {without: discriminant}
+  no-skew: {without: skew}
   no-catch-all-share: {without: catch_all_share}
   no-calibration: {without: calibration}
 
@@ -53,4 +55,4 @@ views:
       dataset: [ng20, ng17-names, ng5-names, ibm-mac, ag-names, thucnews, webkb, movie, sms]
     mean_row: true
   - {name: calibration, title: Calibration error, metric: calibration_error, where: *nine, mean_row: true}
-  - {name: catch-all, title: One class against the rest, where: {dataset: game-or-other}}
+  - {name: uneven, title: Uneven classes, where: {dataset: [webkb-skewed, game-or-other]}}

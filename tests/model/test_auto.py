@@ -7,6 +7,7 @@ from scipy.special import softmax
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from gefl.model.auto import fit, sampling
+from gefl.model.auto.class_prior import class_prior
 from gefl.model.auto.discriminant import Discriminant
 from gefl.model.auto.latent import LatentSpace
 from gefl.model.auto.naive_bayes import word_weights
@@ -145,6 +146,18 @@ def test_word_weights_by_hand():
 def test_smoothing_favours_no_class():
     weights = word_weights(np.array([[90, 10], [0, 0]], np.float32), pseudo_count=1)
     assert weights == pytest.approx(0, abs=1e-6)
+
+
+def test_the_prior_leans_further_only_where_the_keywords_agree():
+    agreeing = np.eye(2)[[0] * 90 + [1] * 10]
+
+    def lead(sizes, votes):
+        return class_prior(np.array(sizes), votes) @ [1, -1]
+
+    alone = lead([700, 300], 0 * agreeing)
+    assert lead([700, 300], agreeing) > alone > np.log(7 / 3)
+    assert lead([700, 300], agreeing[:, ::-1]) == alone
+    assert lead([500, 500], agreeing) == 0
 
 
 def test_for_two_classes_the_discriminant_points_where_fishers_does():

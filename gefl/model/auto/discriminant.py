@@ -35,6 +35,10 @@ class Discriminant:
         rotation = rotation[:, varies] / np.sqrt(variances[varies])
         return cls(space.columns, space.axes @ rotation, centre @ rotation)
 
+    @property
+    def directions(self) -> int:
+        return len(self.centre)
+
     def fit(self, totals: Array, class_sizes: Array) -> LinearModel:
         """Over all terms, from each class's sum of features and its number of documents."""
         means = (totals[self.columns] / class_sizes).T @ self.whitening - self.centre

@@ -24,6 +24,8 @@ class Recipe:
     """Keywords keep voting, on the labels of each round and in the final weights."""
     discriminant: bool = True
     """Blend naive Bayes with a linear discriminant on the latent directions."""
+    skew: bool = True
+    """Lean toward large classes, most where the keywords confirm them. Off: plain shares."""
     catch_all_share: bool = True
     """Estimate the catch-all's share from where the keywords run out."""
     calibration: bool = True

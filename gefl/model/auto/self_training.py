@@ -8,6 +8,7 @@ import numpy as np
 from gefl.learn.kernels import softmax
 from gefl.learn.linear import LinearModel
 from gefl.learn.product import multiply
+from gefl.model.auto.class_prior import class_prior
 from gefl.model.auto.discriminant import Discriminant
 from gefl.model.auto.naive_bayes import word_weights
 from gefl.model.auto.recipe import Recipe
@@ -20,12 +21,8 @@ from gefl.support.arrays import Array, Matrix
 _ROUNDS = 10
 _EVIDENCE = 2.5
 """The length to which a document's features are scaled: how far words outweigh class shares."""
-_SHARE_WEIGHT = 1.3
-"""Above 1, since a small class would otherwise grow by taking over a theme of a large one."""
 _OCCURRENCES_PER_CLASS = 0.5
 """Added to every term, in smoothing."""
-_DOCUMENTS_PER_CLASS = 5
-"""Added to every class, so that in a tiny corpus none swallows the others."""
 _FINAL_VOTE = 0.5
 """The word weights have already learned from the votes, so the model keeps only part of them."""
 _HEAVIEST_LABEL = 10.0
@@ -75,10 +72,10 @@ class SelfTraining:
         sizes = soft_labels.sum(axis=0, dtype=np.float64).astype(np.float32) + 1e-6
         pseudo_count = _OCCURRENCES_PER_CLASS * n_classes * float(self._seen.data.mean())
         model = LinearModel(word_weights(totals, pseudo_count), np.zeros(n_classes, np.float32))
-        if self.recipe.discriminant:
+        if self.recipe.discriminant and self.discriminant.directions >= n_classes:
             # The more classes there are, the less a few latent directions can tell them apart.
             model = self._blend(model, self.discriminant.fit(totals, sizes), 1 / (n_classes + 1))
-        prior = _SHARE_WEIGHT * np.log((sizes + _DOCUMENTS_PER_CLASS) / sizes.sum())
+        prior = class_prior(sizes, self._keyword_votes) if self.recipe.skew else np.log(sizes)
         return LinearModel(_EVIDENCE * model.weights, _EVIDENCE * model.intercept + prior)
 
     def _blend(self, main: LinearModel, other: LinearModel, part: float) -> LinearModel:
@@ -98,18 +95,21 @@ class SelfTraining:
         if catch_all is None or not np.isnan(shares[catch_all]) or np.isnan(shares).sum() == 1:
             return shares
         if self.recipe.catch_all_share:
-            associations = self.knowledge.associations
             masked = model.weights.copy()
-            masked[associations.columns] = 0
+            masked[self.knowledge.associations.columns] = 0
             logits = multiply(self._seen, masked)
             margins = logits[:, catch_all] - np.delete(logits, catch_all, axis=1).max(axis=1)
-            estimate = catch_all_share(margins, associations.votes(self._seen).sum(axis=1) > 0)
+            estimate = catch_all_share(margins, self._keyword_votes.sum(axis=1) > 0)
             shares[catch_all] = min(estimate, 1 - np.nansum(shares))
         return shares
 
     @cached_property
     def _by_term(self) -> Matrix:
         return self.features.T.tocsr()
+
+    @cached_property
+    def _keyword_votes(self) -> Array:
+        return self.knowledge.associations.votes(self._seen)
 
     @cached_property
     def _seen(self) -> Matrix:
