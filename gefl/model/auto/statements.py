@@ -14,6 +14,8 @@ from gefl.model.knowledge import Knowledge
 from gefl.support.arrays import Matrix
 from gefl.text.constraint_weights import constraint_weights
 
+_AS_A_KEYWORD = 0.9
+"""By convention this only marks a keyword; holding a surer word down to it would add errors."""
 _VARIANCE = 100.0
 _SCALE = 100.0
 """The intercept is not for these few documents to move, so their features are made to dwarf it."""
@@ -21,7 +23,8 @@ _SCALE = 100.0
 
 def honour_statements(model: LinearModel, features: Matrix, knowledge: Knowledge) -> LinearModel:
     """`model`, with those words' own weights refitted by GE-FL while all others stay."""
-    given = np.where(knowledge.against, 0, knowledge.stated)
+    is_plain = (knowledge.stated >= _AS_A_KEYWORD).any(axis=1, keepdims=True)
+    given = np.where(knowledge.against, 0, np.where(is_plain, np.nan, knowledge.stated))
     words = np.flatnonzero(~np.isnan(given).all(axis=1) & (given != 0).any(axis=1))
     if not len(words):
         return model
