@@ -1,6 +1,7 @@
 title: The default recipe, less one stage at a time
 description: >
-  The nine keyword tasks, one class of thucnews against a catch-all, and webkb skewed 20:1.
+  The nine keyword tasks; webkb skewed 20:1; webkb with keyword lists of uneven length; and one
+  class of thucnews against a catch-all.
 
 settings: {split: none, measure: confidence, trainer: auto-without}
 datasets:
@@ -32,6 +33,7 @@ datasets:
   movie: {corpus: movie-reviews, words_file: words/movie.yaml}
   sms: {corpus: sms-spam, words_file: words/sms.yaml}
   webkb-skewed: {corpus: webkb, words_file: words/webkb.yaml, stress: skewed}
+  webkb-uneven-words: {corpus: webkb, words_file: words/webkb-uneven.yaml}
   game-or-other:
     corpus: thucnews
     words_file: words/game-or-other.yaml
@@ -55,4 +57,4 @@ views:
       dataset: [ng20, ng17-names, ng5-names, ibm-mac, ag-names, thucnews, webkb, movie, sms]
     mean_row: true
   - {name: calibration, title: Calibration error, metric: calibration_error, where: *nine, mean_row: true}
-  - {name: uneven, title: Uneven classes, where: {dataset: [webkb-skewed, game-or-other]}}
+  - {name: uneven, title: Uneven tasks, where: {dataset: [webkb-skewed, webkb-uneven-words, game-or-other]}}

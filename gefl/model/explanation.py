@@ -29,10 +29,14 @@ class Explanation(NamedTuple):
 
 
 def learned_words(model: TextModel, top: int = 10) -> dict[str, list[Evidence]]:
-    """The words of which one occurrence does most for each class against the average class."""
+    """The words that do most for each class against the average class.
+
+    Under tf-idf a rare word can weigh as much as a common one, so weights are discounted by the
+    fourth root of the word's share of the documents; otherwise names and misspellings would lead.
+    """
     weights, idf = model.scorer.linear.weights, model.scorer.weighting.idf
     mean, columns = weights.mean(axis=1), np.arange(len(weights))
-    scale, keywords = 1 if idf is None else idf, set(keyword_terms(model.words).values())
+    scale, keywords = 1 if idf is None else np.exp(-idf / 4), set(keyword_terms(model.words).values())
     return {
         name: _evidence(model, columns, (weights[:, number] - mean) * scale, top, keywords)
         for number, name in enumerate(model.classes)

@@ -126,6 +126,12 @@ def test_a_stated_probability_is_met():
     assert probabilities[:, 1].mean() == pytest.approx(0.6, abs=0.1)
 
 
+def test_a_conventional_probability_does_not_hold_a_keyword_down():
+    texts, _ = planted()
+    stated = fitted(texts, NAMES | {"ant": [{"word": "antaa", "probability": 0.9}]})
+    assert set(stated.predict([text for text in texts if "antaa" in text]).labels()) == {"ant"}
+
+
 def test_explanations_name_the_planted_words_and_add_up():
     texts, _ = planted()
     model = fitted(texts, NAMES)

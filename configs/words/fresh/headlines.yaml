@@ -1,4 +1,4 @@
-# Model-written, after the default recipe was fixed.
+# Model-written, to check the default recipe away from the tasks it was developed on.
 finance: [理财]
 realty: [地产]
 stocks: [股票]

@@ -1,4 +1,4 @@
-# Model-written, after the default recipe was fixed.
+# Model-written, to check the default recipe away from the tasks it was developed on.
 course: [lecture, assignments, grading]
 faculty: [associate professor, committee, teaching]
 project: [sponsored, our research, people]

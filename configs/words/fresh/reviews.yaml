@@ -1,3 +1,3 @@
-# Model-written, after the default recipe was fixed.
+# Model-written, to check the default recipe away from the tasks it was developed on.
 neg: [dull, mess, ridiculous, lame]
 pos: [outstanding, memorable, superb, hilarious]
