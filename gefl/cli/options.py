@@ -28,9 +28,14 @@ _READING_OPTIONS = [
     click.option(
         "--format",
         metavar="KIND",
-        help="csv, tsv, xlsx, jsonl, parquet, lines, html or files, where the name does not tell.",
+        help="csv, tsv, xlsx, jsonl, parquet, lines, single or files, if the name does not tell.",
     ),
-    click.option("--no-header", is_flag=True, help="The first row is a document."),
+    click.option(
+        "--header/--no-header",
+        "has_header",
+        default=None,
+        help="Whether the first row names the columns.",
+    ),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several."),
     click.option("--encoding", metavar="NAME", help="Such as cp1250, where it is found wrongly."),
 ]
@@ -44,12 +49,20 @@ def documents_argument(required: bool = True) -> Callable[[Command], Command]:
 
     def decorate(command: Command) -> Command:
         @wraps(command)
-        def with_source(docs: Path | None, no_header: bool, **options: Any) -> None:
+        def with_source(docs: Path | None, **options: Any) -> None:
             from gefl.corpora.documents import DocumentSource
 
-            names = ("text_columns", "id_column", "label_column", "format", "sheet", "encoding")
+            names = (
+                "text_columns",
+                "id_column",
+                "label_column",
+                "has_header",
+                "format",
+                "sheet",
+                "encoding",
+            )
             reading = {name: options.pop(name) for name in names if name in options}
-            source = DocumentSource(docs, has_header=not no_header, **reading) if docs else None
+            source = DocumentSource(docs, **reading) if docs else None
             command(source=source, **options)
 
         for option in reversed(_READING_OPTIONS):

@@ -46,11 +46,7 @@ def read_members(path: Path) -> list[Member]:
                 )
             if _is_hidden(name):
                 continue
-            if size > MAX_DOCUMENT_BYTES:
-                raise GeflError(
-                    f"{path}: {name} is over {MAX_DOCUMENT_BYTES >> 20} MB, the limit for one "
-                    "document. Split it or move it away."
-                )
+            refuse_oversized_document(path, name, size)
             members.append(Member(name, read()))
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, LZMAError, EOFError) as error:
         raise GeflError(f"{path}: damaged, or not a tar or zip archive. Get a new copy.") from error
@@ -62,6 +58,14 @@ def read_members(path: Path) -> list[Member]:
 def expansion_allowance(path: Path) -> int:
     """How many bytes a packed file may unpack to."""
     return max(_ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * path.stat().st_size)
+
+
+def refuse_oversized_document(path: Path, name: str, size: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise GeflError(
+            f"{path}: {name} is over {MAX_DOCUMENT_BYTES >> 20} MB, the limit for one document. "
+            "Split it or move it away."
+        )
 
 
 def _is_hidden(name: str) -> bool:

@@ -1,9 +1,10 @@
 """Terms become the columns of a sparse matrix of counts."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 import polars as pl
@@ -55,10 +56,11 @@ class Vocabulary:
     def count(self, texts: Sequence[str]) -> Matrix:
         """float32 counts, one row for each text. Unknown terms are passed over."""
         phrases, index = self._phrases, self._index
+        pieces, owners = _pieces(texts)
         blocks = thread_map(
-            lambda batch: _counts(occurrences(batch, phrases), len(batch), index), _batches(texts)
+            lambda batch: _counts(occurrences(batch, phrases), len(batch), index), _batches(pieces)
         )
-        return sparse.vstack(blocks, format="csr")
+        return _joined(blocks, owners)
 
 
 def build_vocabulary(
@@ -81,7 +83,8 @@ def build_vocabulary(
         counts = _counts(found, len(batch), _index(terms["term"]))
         return terms.with_columns(documents=document_frequencies(counts)), counts
 
-    batches = thread_map(count_batch, _batches(texts))
+    pieces, owners = _pieces(texts)
+    batches = thread_map(count_batch, _batches(pieces))
     terms = (
         pl.concat([batch_terms for batch_terms, _ in batches])
         .group_by("term")
@@ -91,7 +94,7 @@ def build_vocabulary(
     )
     everywhere = _index(terms)
     blocks = thread_map(lambda batch: _renumber(batch[1], batch[0]["term"], everywhere), batches)
-    return Vocabulary(terms.to_list()), sparse.vstack(blocks, format="csr")
+    return Vocabulary(terms.to_list()), _joined(blocks, owners)
 
 
 def document_frequencies(counts: Matrix) -> Array:
@@ -108,6 +111,27 @@ def _passes(settings: TextSettings) -> pl.Expr:
     if not settings.numbers:
         passes &= ~term.str.contains(r"\p{N}")
     return passes
+
+
+def _pieces(texts: Sequence[str]) -> tuple[Sequence[str], Array | None]:
+    """Texts longer than a batch are cut, at a space if possible; then also each piece's text."""
+    if max(map(len, texts), default=0) <= _BATCH_CHARACTERS:
+        return texts, None
+    piece = re.compile(
+        rf".{{1,{_BATCH_CHARACTERS}}}(?:\s|\Z)|.{{1,{_BATCH_CHARACTERS}}}", re.DOTALL
+    )
+    cut = [piece.findall(text) or [""] for text in texts]
+    return list(chain.from_iterable(cut)), np.repeat(np.arange(len(cut)), list(map(len, cut)))
+
+
+def _joined(blocks: list[Matrix], owners: Array | None) -> Matrix:
+    counts = sparse.vstack(blocks, format="csr")
+    if owners is None:
+        return counts
+    rows = np.repeat(owners, np.diff(counts.indptr)).astype(counts.indices.dtype)
+    return sparse.csr_array(
+        (counts.data, (rows, counts.indices)), (owners[-1] + 1, counts.shape[1])
+    )
 
 
 def _batches(texts: Sequence[str]) -> list[Sequence[str]]:

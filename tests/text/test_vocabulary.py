@@ -58,3 +58,11 @@ def test_any_keyword_is_found_in_a_text_that_has_it(texts, keyword):
     assert counts.shape == (len(texts) + 1, len(terms))
     if term:
         assert counts[len(texts), terms.columns[term]] >= 1
+
+
+def test_a_text_longer_than_a_batch_is_counted_in_pieces(monkeypatch):
+    texts = ["short one", "", "alpha beta gamma " * 40, "last"]
+    terms, whole = build_vocabulary(texts)
+    monkeypatch.setattr(vocabulary, "_BATCH_CHARACTERS", 50)
+    for counts in (build_vocabulary(texts)[1], terms.count(texts)):
+        assert np.array_equal(counts.toarray(), whole.toarray())

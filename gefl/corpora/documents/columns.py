@@ -1,7 +1,7 @@
 """Which columns hold the text, the id and the label."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from gefl.corpora.documents.source import DocumentSource
 from gefl.corpora.documents.table import Row, Table, as_text
@@ -29,6 +29,7 @@ _TEXT_NAMES = frozenset(
 _LABEL_NAMES = ("label", "class", "category")
 _PROSE_BYTES = 20
 _MAX_NAME_BYTES = 24
+_MAX_NAME_WORDS = 3
 
 
 class Columns(NamedTuple):
@@ -45,6 +46,17 @@ def names_a_text_column(row: Row, source: DocumentSource) -> bool:
 def names_any_column(row: Row, source: DocumentSource) -> bool:
     keys = {_key(str(cell)) for cell in row}
     return names_a_text_column(row, source) or not keys.isdisjoint(["id", *_LABEL_NAMES])
+
+
+def looks_like_names(row: Row) -> bool:
+    return all(_is_name(as_text(cell).strip()) for cell in row)
+
+
+def refuse_document_as_header(cell: str, source: DocumentSource) -> NoReturn:
+    raise GeflError(
+        f"{source}: the first row reads like a document ('{cell[:50]}'), not a header. "
+        "Say which it is, with --no-header or --header."
+    )
 
 
 def choose_columns(
@@ -66,6 +78,8 @@ def choose_columns(
     if not texts:
         others = [column for column in range(len(table.names)) if column not in (id_column, label)]
         texts = [_obvious_text(table, others, sample, source)]
+    for column in texts:
+        _check_text_column(table, column, sample, source)
     return Columns(texts, id_column, label if with_labels else None)
 
 
@@ -81,20 +95,32 @@ def _obvious_text(
         or named
         or candidates
     )
-    if not table.header_is_certain and not named:
-        longest = max((table.names[column] for column in best), key=len, default="")
-        if len(longest.encode()) > _MAX_NAME_BYTES:
-            raise GeflError(
-                f"{source}: the first row reads like a document ('{longest[:50]}'), not a header. "
-                "If it is one, add --no-header; if it is the header, name the text with "
-                "--text-column (a name, or a number from 1)."
-            )
     if len(best) != 1:
         raise GeflError(
             f"{source}: it is not clear which column holds the text. Name it with --text-column, "
             f"more than once to join several. {_listing(table.names)}"
         )
     return best[0]
+
+
+def _check_text_column(
+    table: Table, column: int, sample: Sequence[Row], source: DocumentSource
+) -> None:
+    name = table.names[column]
+    if not (table.header_is_certain or name.isdecimal() or _is_name(name)):
+        refuse_document_as_header(name, source)
+    for cell in (row[column] for row in sample):
+        is_list = isinstance(cell, list) and (len(sample) == 1 or dict in map(type, cell))
+        if is_list or isinstance(cell, dict):
+            raise GeflError(
+                f"{source}: '{name}' holds nested values, not a text. Save one record for each "
+                "document; in pandas, to_json(orient='records')."
+            )
+
+
+def _is_name(cell: str) -> bool:
+    is_short = len(cell.encode()) <= _MAX_NAME_BYTES and len(cell.split()) <= _MAX_NAME_WORDS
+    return is_short and not cell.isdecimal()
 
 
 def _is_prose(cells: Sequence[object]) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from gefl.corpora.archive import MAX_DOCUMENT_BYTES
-from gefl.corpora.documents.columns import names_a_text_column, names_any_column
+from gefl.corpora.documents.columns import looks_like_names, names_a_text_column, names_any_column
 from gefl.corpora.documents.decoding import read_lines
 from gefl.corpora.documents.grid import header_position, is_blank
 from gefl.corpora.documents.source import DocumentSource
@@ -24,10 +24,14 @@ csv.field_size_limit(MAX_DOCUMENT_BYTES)
 
 def delimited_rows(file: Path, source: DocumentSource) -> NumberedRows:
     sample = list(islice(read_lines(file, source), SAMPLE_ROWS))
-    separator = max([_NO_SEPARATOR, *_SEPARATORS], key=lambda s: _fit(s, sample, source))
+    separator = separator_of(sample, source)
     if separator == "\t" and is_tabbed(read_lines(file, source)):
         return _tabbed_rows(read_lines(file, source))
     return _quoted_rows(read_lines(file, source), separator, source)
+
+
+def separator_of(lines: Sequence[str], source: DocumentSource) -> str:
+    return max([_NO_SEPARATOR, *_SEPARATORS], key=lambda s: _fit(s, lines, source))
 
 
 def has_table_header(lines: Sequence[str], source: DocumentSource) -> bool:
@@ -48,7 +52,8 @@ def _fit(separator: str, lines: Sequence[str], source: DocumentSource) -> tuple[
     """Above all, a separator should give a header that names the text."""
     header, agreement = _layout(separator, lines, source)
     is_named = names_a_text_column(header, source)
-    return is_named, agreement if is_named or agreement >= _MIN_AGREEMENT else 0
+    is_plausible = is_named or looks_like_names(header) or agreement >= _MIN_AGREEMENT
+    return is_named, agreement if is_plausible else 0
 
 
 def _layout(separator: str, lines: Sequence[str], source: DocumentSource) -> tuple[Row, float]:

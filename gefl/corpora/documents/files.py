@@ -1,11 +1,13 @@
 """A folder or archive with one document in each file."""
 
+import email.policy
 import re
 from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
+from typing import cast
 
-from gefl.corpora.archive import Member, read_members
+from gefl.corpora.archive import Member, read_members, refuse_oversized_document
 from gefl.corpora.documents.decoding import decode
 from gefl.corpora.documents.source import DocumentSource
 from gefl.corpora.documents.table import Row, Table
@@ -20,6 +22,7 @@ NOT_DOCUMENTS = (
 )  # fmt: skip
 
 _HEADER = re.compile(r"(?:HTTP/.*\n)?(?:[\w-]+:.*\n|[ \t]+\S.*\n)*+")
+_MIME_ENCODED = re.compile(r"base64|quoted-printable|multipart/|text/html|\?[bq]\?")
 _PAGE = re.compile(r"\s*<(?:!doctype html|html|head|title|body)\b", re.IGNORECASE)
 
 
@@ -28,8 +31,9 @@ def files_table(path: Path, source: DocumentSource) -> Table:
     return _table(read_members(path), source)
 
 
-def page_table(file: Path, source: DocumentSource) -> Table:
-    return Table(["id", "text"], iter([[source.path.name, page_text(decode(file.read_bytes()))]]))
+def single_table(file: Path, source: DocumentSource) -> Table:
+    refuse_oversized_document(source.path, source.path.name, file.stat().st_size)
+    return _table([Member(source.path.name, file.read_bytes())], source)
 
 
 def _table(members: Sequence[Member], source: DocumentSource) -> Table:
@@ -40,7 +44,7 @@ def _table(members: Sequence[Member], source: DocumentSource) -> Table:
         ):
             skipped.append(name)
         else:
-            texts[name] = _readable(name, text)
+            texts[name] = _readable(name, text, content)
     if skipped and not texts:
         raise GeflError(
             f"{source} holds no text or HTML file, only others such as {skipped[0]}. "
@@ -52,15 +56,30 @@ def _table(members: Sequence[Member], source: DocumentSource) -> Table:
     return Table(["id", "text", "label"], iter(rows))
 
 
-def _readable(name: str, text: str) -> str:
+def _readable(name: str, text: str, content: bytes) -> str:
     """Without markup, or the routing headers of a message, which tend to give its class away."""
     header = (_HEADER.match(text) or [""])[0].lower()
     if all(f"\n{field}:" in f"\n{header}" for field in ("from", "subject")):
+        if _MIME_ENCODED.search(header):
+            return _mail_text(content)
         if text[len(header) :][:1] in ("\r", "\n"):
             return post_text(text, "subject-and-body")
     elif name.lower().endswith((".html", ".htm")) or "text/html" in header or _PAGE.match(text):
         return page_text(text)
     return text
+
+
+def _mail_text(content: bytes) -> str:
+    """The email package is too slow to spend on plain messages."""
+    message = email.message_from_bytes(content, policy=email.policy.default)
+    text = ""
+    if body := message.get_body(("plain", "html")):
+        try:
+            text = body.get_content()
+        except LookupError:  # a charset that Python does not know
+            text = decode(cast(bytes, body.get_payload(decode=True)))
+        text = page_text(text) if body.get_content_subtype() == "html" else text
+    return f"{message['subject']}\n{text}"
 
 
 def _labels(names: Sequence[str]) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gefl.corpora.documents.decoding import read_lines
 from gefl.corpora.documents.delimited import delimited_rows, has_table_header, is_tabbed
-from gefl.corpora.documents.files import NOT_DOCUMENTS, files_table, page_table
+from gefl.corpora.documents.files import NOT_DOCUMENTS, files_table, single_table
 from gefl.corpora.documents.grid import grid_table
 from gefl.corpora.documents.parquet import parquet_table
 from gefl.corpora.documents.records import json_table
@@ -22,7 +22,7 @@ READERS: dict[str, Callable[[Path, DocumentSource], Table]] = {
     "jsonl": json_table,
     "parquet": parquet_table,
     "lines": lambda file, source: Table(["text"], _line_rows(file, source)),
-    "html": page_table,
+    "single": single_table,
     "files": files_table,
 }
 SUFFIXES = {
@@ -30,7 +30,7 @@ SUFFIXES = {
     "xlsx": (".xlsx", ".xlsm", ".xls", ".ods"),
     "jsonl": (".jsonl", ".ndjson", ".json"),
     "parquet": (".parquet", ".pq"),
-    "html": (".html", ".htm"),
+    "single": (".html", ".htm", ".eml"),
     "files": (".zip", ".tar", ".gtar", ".tgz", ".tar.bz2", ".tar.xz"),
 }
 _JSON_RECORD = re.compile(r'\s*\[?\s*\{\s*"')

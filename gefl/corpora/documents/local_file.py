@@ -1,5 +1,6 @@
 """A source as a file that can be read twice: once for its layout and once for its rows."""
 
+import errno
 import gzip
 import shutil
 import sys
@@ -7,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import NamedTemporaryFile, gettempdir
 from typing import IO
 
 from gefl.corpora.archive import MAX_EXPANSION, expansion_allowance
@@ -30,6 +31,10 @@ def local_file(source: DocumentSource) -> Iterator[Path]:
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise GeflError(f"{source}: damaged, or not a gzip file. Get a new copy.") from error
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+            raise GeflError(
+                f"{source}: no room for a copy in {gettempdir()}. Free some, or set TMPDIR."
+            ) from error
         raise GeflError(f"{source}: {error.strerror or error}. Check the path.") from error
 
 

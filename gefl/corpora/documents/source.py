@@ -18,7 +18,8 @@ class DocumentSource:
     label_column: str | None = None
     format: str | None = None
     """A key of `formats.READERS`."""
-    has_header: bool = True
+    has_header: bool | None = None
+    """None: it has one, unless the first row looks like a document, which is an error."""
     sheet: str | None = None
     encoding: str | None = None
 

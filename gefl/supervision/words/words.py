@@ -1,6 +1,7 @@
 """Classes and their keywords, as the user spelled them, whatever the format."""
 
 import math
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -63,6 +64,13 @@ def assemble(
     for word, probabilities in stated.items():
         _check_sum(probabilities, words, f"the probabilities of '{word}'")
     return words
+
+
+def split_list(text: str) -> list[str]:
+    """Words typed as one list, with Western or Chinese commas. 1,000 is one word."""
+    return [
+        word.strip() for word in re.split(r"[，、]|,(?!\d{3}\b)|(?<!\d),", text) if word.strip()
+    ]
 
 
 def parse_fraction(text: str, place: str) -> float:

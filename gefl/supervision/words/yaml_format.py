@@ -1,19 +1,24 @@
 """The YAML format. It is read from nodes, so `no` and `1984` stay words and no key is lost."""
 
 import json
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from yaml.representer import SafeRepresenter
 
-from gefl.supervision.words.words import Keyword, Words, assemble, parse_fraction, parse_strength
+from gefl.corpora.documents.table import as_text
+from gefl.supervision.words.words import (
+    Keyword,
+    Words,
+    assemble,
+    parse_fraction,
+    parse_strength,
+    split_list,
+)
 from gefl.support.errors import GeflError, did_you_mean
 from gefl.support.progress import note
 from gefl.support.yaml_file import parse_yaml_node
-
-_COMMAS = re.compile("[,，、]")
 
 
 def yaml_words(text: str, origin: str) -> Words:
@@ -22,7 +27,10 @@ def yaml_words(text: str, origin: str) -> Words:
 
 def words_from_mapping(mapping: Mapping[Any, Any], origin: str = "the keywords") -> Words:
     """From a dict laid out as the YAML format is. Class names become strings."""
-    plain = json.loads(json.dumps({str(k): v for k, v in mapping.items()}, default=list))
+    named = {as_text(name): words for name, words in mapping.items()}
+    plain = json.loads(
+        json.dumps(named, default=lambda v: list(v) if isinstance(v, Iterable) else str(v))
+    )
     return _Reader(origin).words(SafeRepresenter(sort_keys=False).represent_data(plain))
 
 
@@ -63,8 +71,8 @@ class _Reader:
                 yield self._detailed(item, label, negative)
             else:  # a list typed without brackets, or with Chinese commas, is one scalar
                 text = self._text(item, "a word")
-                words = [text] if getattr(item, "style", None) else _COMMAS.split(text)
-                yield from (Keyword(w.strip(), label, negative) for w in words if w.strip())
+                words = [text] if getattr(item, "style", None) else split_list(text)
+                yield from (Keyword(word, label, negative) for word in words)
 
     def _detailed(self, node: MappingNode, label: str, negative: bool) -> Keyword:
         fields = self._fields(node, ["word", "strength", *([] if negative else ["probability"])])
@@ -96,6 +104,10 @@ class _Reader:
             raise GeflError(
                 f"{self._place(node)}: expected {expected}. A class is written as "
                 "'billing: [invoice, credit card, {word: refund, strength: 2}]'."
+            )
+        if node.tag.startswith("!"):
+            raise GeflError(
+                f"{self._place(node)}: YAML drops '{node.tag}'. Put the text in quotes."
             )
         return node.value.strip()
 

@@ -1,4 +1,5 @@
 import shutil
+from email.message import EmailMessage
 
 import pytest
 
@@ -48,3 +49,15 @@ def test_a_folder_of_tables_is_not_taken_for_documents(tmp_path):
 def test_a_missing_file(tmp_path):
     with pytest.raises(GeflError, match=r"absent\.csv: No such file"):
         read_documents(DocumentSource(tmp_path / "absent.csv"))
+
+
+@pytest.mark.parametrize("encoding", ["base64", "quoted-printable"])
+def test_encoded_mail(tmp_path, encoding):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "a@example.org", "Grüße"
+    message.set_content("<p><b>Pa</b>ket für Sie</p>", subtype="html", cte=encoding)
+    message.add_attachment(b"\1\2", maintype="application", subtype="pdf")
+    (tmp_path / "one.eml").write_bytes(bytes(message))
+    for path in (tmp_path, tmp_path / "one.eml"):
+        (text,) = read_documents(DocumentSource(path)).texts
+        assert text.split() == ["Grüße", "Paket", "für", "Sie"]

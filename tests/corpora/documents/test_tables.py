@@ -111,6 +111,26 @@ def test_the_only_prose_column_is_the_text(read):
     assert documents.texts == ["Die Rechnung ist leider falsch"]
 
 
+def test_a_header_narrower_than_its_rows_is_no_title(read):
+    table = "Nr,Anliegen,\n1,my invoice is wrong again,\n"
+    table += "2,the parcel is late again,a\n3,I want my money back now,b\n"
+    assert len(read(table)) == 3
+
+
+def test_a_ragged_table_keeps_its_labels_out_of_the_text(read):
+    table = "ticket,summary,team\n1,my invoice is wrong again,billing\n"
+    table += "2,the parcel is late again\n3,I want my money back\n"
+    assert read(table).texts[0] == "my invoice is wrong again"
+
+
+@pytest.mark.parametrize("table", ["ham,hi\nspam,win\nham,bye\n", "1,hi\n2,win\n3,bye\n"])
+def test_a_first_row_of_data_is_not_lost_as_a_header(read, table):
+    with pytest.raises(GeflError, match="--no-header or --header"):
+        read(table, text_columns=("2",))
+    sizes = [len(read(table, text_columns=("2",), has_header=said)) for said in (False, True)]
+    assert sizes == [3, 2]
+
+
 def test_several_text_columns_and_an_id(read):
     documents = read("key,a,b\nk1,one,two\n", text_columns=("B", "2"), id_column="key")
     assert (documents.ids, documents.texts) == (["k1"], ["two\none"])
@@ -161,6 +181,8 @@ def test_rows_passed_over_or_padded_are_reported(read, capsys):
         ("d.csv", "", "no documents"),
         ("d.jsonl", '{"text": "a"}\n{"text": \n', "line 2: not valid JSON"),
         ("d.jsonl", "17\n", "line 1: not a record"),
+        ("d.json", '{"data": [{"text": "a"}, {"text": "b"}]}', "nested values"),
+        ("d.json", '{"text": {"0": "a", "1": "b"}}', "nested values"),
         ("d.xlsx", "junk", "not a workbook"),
         ("d.xlsx", workbook(A=[HEADER, *ROWS], B=[HEADER, *ROWS]), "A, B.*--sheet"),
         ("d.parquet", parquet()[:-20], "not a Parquet file"),

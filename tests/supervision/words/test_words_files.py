@@ -91,7 +91,9 @@ def test_mallet_constraints_and_ranges(read):
         ("w.yaml", "a: {share: nan}", "not between 0 and 1"),
         ("w.csv", "x,a\ny,A\nz,b", "'a' and 'A' look like one"),
         ("w.csv", "word,class\nx,a\ny,", "row 3: 'y' has no class"),
-        ("w.csv", "a,x,y\nb,z,w", "more than two columns"),
+        ("w.csv", "a,x,y\nb,z,w", "'y' would not be used"),
+        ("w.csv", "word,class,not\na,x,yes", "'yes' would not be used"),
+        ("w.yaml", "a:\n- !urgent refund", "in quotes"),
         ("w.txt", "puck ice\nbat\n", "line 2: expected a word and its classes"),
         ("w.txt", "puck ice:0.2 field:0.2", "'puck' add up to 0.4"),
     ],
@@ -124,3 +126,8 @@ def test_any_file_gives_sound_words_or_a_message(read, content, name):
         words = read(content, name)
         assert words.classes
         assert all(keyword.word and keyword.label in words.classes for keyword in words.keywords)
+
+
+def test_a_cell_may_list_words_under_one_familiar_heading(read):
+    words = read('team,keywords\nbilling,"invoice, 1,000"\ndelivery,parcel\n', "w.csv")
+    assert pairs(words) == [("1,000", "billing"), ("invoice", "billing"), ("parcel", "delivery")]

@@ -2,7 +2,11 @@
 
 import csv
 import io
+from pathlib import Path
 
+from gefl.corpora.documents import DocumentSource
+from gefl.corpora.documents.delimited import separator_of
+from gefl.corpora.documents.table import SAMPLE_ROWS
 from gefl.supervision.words.table_format import table_layout
 
 
@@ -13,9 +17,9 @@ class LineEdits:
         self._lines = text.splitlines(keepends=True)
         self._delimiter, self._word, self._label, self._width = " ", 0, 1, 2
         if is_table:
-            self._delimiter = max(",;\t", key=text.count)
+            self._delimiter = separator_of(self._lines[:SAMPLE_ROWS], DocumentSource(Path()))
             rows = [row for row in map(self._cells, self._lines) if any(row)]
-            (self._word, self._label, _), _ = table_layout(list(enumerate(rows)), "the words file")
+            (self._word, self._label, *_), _ = table_layout(list(enumerate(rows)))
             self._width = max(2, *map(len, rows))
 
     def add_class(self, label: str) -> str:
