@@ -23,12 +23,23 @@ class _Group(click.Group):
             return super().invoke(ctx)
         except GeflError as error:
             raise _UserError(printable(str(error))) from error
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except OSError as error:
+            raise _UserError(f"{error.filename or 'The output'}: {error.strerror}.") from error
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="gefl")
 def main() -> None:
-    """Train text classifiers from a few labelled words and unlabelled documents."""
+    """Train text classifiers from a few labelled words and unlabelled documents.
+
+    \b
+    Examples:
+      gefl example && gefl train tickets.csv --words words.yaml --out tickets.gefl
+      gefl run demo
+      eval "$(_GEFL_COMPLETE=bash_source gefl)"    # completion; also zsh_source
+    """
     gc.set_threshold(200_000)  # imports and rows make many objects, and hardly any cycles
     if isinstance(sys.stdout, io.TextIOWrapper):  # its code page may lack the user's script
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -103,6 +103,6 @@ def check(folder: Path, against: Path, tolerance: float, mean_tolerance: float) 
         click.echo(f"FAILED: {len(problems):,} differences from {against}.")
         raise SystemExit(1)
     click.echo(
-        f"{comparison.n_rows:,} rows agree with {against}: "
+        f"{comparison.n_rows:,} rows agree with {against} (of {comparison.n_reference_rows:,}): "
         f"runs within {tolerance}, means within {mean_tolerance}."
     )

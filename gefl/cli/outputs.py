@@ -4,6 +4,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from gefl.corpora.documents.files import NOT_DOCUMENTS
 from gefl.corpora.documents.source import STDIN
@@ -12,12 +13,23 @@ from gefl.support.errors import GeflError
 
 def refuse_to_overwrite(out: Path, *inputs: Path | None) -> None:
     """An output may not replace an input under any name, nor land among a folder's documents."""
-    for path in filter(None, inputs):
+    for path in filter(None, inputs if out != STDIN else ()):
         if _is_same_file(out, path):
             raise GeflError(f"{out} is an input, which would be lost. Choose another name.")
         is_inside = path.is_dir() and out.resolve().is_relative_to(path.resolve())
         if is_inside and not out.name.lower().endswith(NOT_DOCUMENTS):
             raise GeflError(f"{out} is among the documents of {path}. Choose another place.")
+
+
+def refuse_to_replace_with_model(out: Path) -> None:
+    """A slip in --out must not cost some other file."""
+    if out == STDIN:
+        raise GeflError("A model is not written to standard output. Give --out a file name.")
+    if out.suffix != ".gefl" and out.is_file() and out.stat().st_size:
+        with suppress(BadZipFile, OSError), ZipFile(out) as archive:
+            if "model.json" in archive.namelist():
+                return
+        raise GeflError(f"{out} exists and is not a model. Remove it, or choose another name.")
 
 
 def _is_same_file(out: Path, path: Path) -> bool:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.option("--keep-columns", is_flag=True, help="Add the input's columns to each row.")
 @click.option(
     "--min-confidence",
-    type=click.FloatRange(0, 1),
+    type=float,
     default=0,
     help="Leave the label blank below this confidence.",
 )
@@ -46,8 +46,17 @@ def predict(
     from gefl.support.errors import GeflError
     from gefl.support.progress import note, track
 
+    if not 0 <= min_confidence <= 1:  # click's range lets NaN through
+        raise click.BadParameter("must be between 0 and 1.", param_hint="--min-confidence")
     refuse_to_overwrite(out, source.path, model_path)
-    if out.suffix.lower() in (*SUFFIXES["xlsx"], *SUFFIXES["jsonl"], *SUFFIXES["parquet"]):
+    if out.suffix.lower() in (
+        ".tsv",
+        ".gz",
+        ".gefl",
+        *SUFFIXES["xlsx"],
+        *SUFFIXES["jsonl"],
+        *SUFFIXES["parquet"],
+    ):
         raise GeflError(f"{out}: predictions are written as CSV. End the name in .csv.")
     model = load_model(model_path)
     batches = track(read_batches(source, with_columns=keep_columns), "Batches")

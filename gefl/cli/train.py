@@ -35,9 +35,10 @@ def train(
       gefl train tickets.csv --words words.yaml --out tickets.gefl
       gefl train articles/ --words words.csv --out news.gefl --method ge-fl
     """
-    from gefl.cli.outputs import refuse_to_overwrite
+    from gefl.cli.outputs import refuse_to_overwrite, refuse_to_replace_with_model
     from gefl.corpora.documents import read_documents
     from gefl.model import training
+    from gefl.model.labels import training_labels
     from gefl.model.methods import DEFAULT_METHOD
     from gefl.model.model_file import save_model
     from gefl.model.training_report import training_report, training_warnings
@@ -45,6 +46,7 @@ def train(
     from gefl.support.progress import note
 
     refuse_to_overwrite(out, source.path, words_path, labelled)
+    refuse_to_replace_with_model(out)
     words = read_words(words_path)
     # With a file of labelled documents, --label-column is about that file.
     documents = read_documents(
@@ -53,9 +55,11 @@ def train(
     )
     texts, labels = documents.texts, documents.labels
     if labelled:
-        extra = read_documents(replace(source, path=labelled, id_column=None), with_labels=True)
+        extra = read_documents(
+            replace(source, path=labelled, id_column=None, format=None), with_labels=True
+        )
         texts, labels = extra.texts + texts, extra.labels
-    known = {row: label for row, label in enumerate(labels) if label}
+    known = training_labels(labels, words, str(labelled or source), note)
     result = training.train(texts, words, method or DEFAULT_METHOD, known)
     save_model(result.model, out)
     click.echo(training_report(result))

@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from gefl.corpora.documents.table import as_text
+from gefl.model.labels import training_labels
 from gefl.model.methods import DEFAULT_METHOD
 from gefl.model.missing_words import missing_words_warning
 from gefl.model.model_file import load_model, save_model
@@ -53,7 +54,7 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
         labels = _strings(y) if self.use_labels and y is not None else [""] * len(texts)
         if len(labels) != len(texts):
             raise GeflError(f"{len(texts)} texts but {len(labels)} labels. Use None for no label.")
-        known = {row: label for row, label in enumerate(labels) if label}
+        known = training_labels(labels, words, "y", warnings.warn)
         self.model_ = train(texts, words, self.method, known).model
         if warning := missing_words_warning(words, self.model_.vocabulary):
             warnings.warn(warning, stacklevel=2)
@@ -96,12 +97,14 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
             return self.keywords
         if isinstance(self.keywords, Mapping):
             return words_from_mapping(self.keywords)
+        if not isinstance(self.keywords, str | PathLike):
+            raise GeflError("keywords must map classes to words, or be the path of a words file.")
         return read_words(Path(self.keywords))
 
     def _set_classes(self) -> None:
         """The model knows classes as strings; callers get back their own keys, such as 0 and 1."""
         keys = self.keywords if isinstance(self.keywords, Mapping) else ()
-        originals = {str(key): key for key in keys}
+        originals = {as_text(key): key for key in keys}
         classes = np.array([originals.get(name, name) for name in self.model_.classes])
         self._order = np.argsort(classes)
         self.classes_ = classes[self._order]
@@ -114,7 +117,7 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
 def _strings(values: Any) -> list[str]:
     """From a list, array, Series, generator or single column. Missing values become ''."""
     shape = getattr(values, "shape", ())
-    if isinstance(values, str | bytes) or shape[1:] not in ((), (1,)):
+    if isinstance(values, str | bytes | Mapping) or shape[1:] not in ((), (1,)):
         raise GeflError("Expected one text for each document. Give a list or a single column.")
     cells = np.asarray(values, dtype=object).ravel() if shape else values
     return [as_text(None if cell is pd.NA else cell) for cell in cells]

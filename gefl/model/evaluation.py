@@ -8,11 +8,9 @@ from typing import Any
 import numpy as np
 
 from gefl.corpora.documents import Documents
-from gefl.model.knowledge import catch_all_of
+from gefl.model.labels import match_labels
 from gefl.model.text_model import NO_LABEL, TextModel
-from gefl.supervision.words.words import MAX_CLASSES
 from gefl.support.arrays import Array
-from gefl.support.errors import GeflError
 from gefl.support.progress import note
 
 UNLABELLED = "(none)"
@@ -90,7 +88,7 @@ def evaluate_pairs(
     """From the number of documents with each (true, predicted) pair of labels."""
     if blank := sum(count for (true, _), count in pairs.items() if true == NO_LABEL):
         warn(f"{origin}: {blank:,} of {pairs.total():,} documents have no label and are left out.")
-    class_of = _match_labels({true for true, _ in pairs} - {NO_LABEL}, model, origin, warn)
+    class_of = match_labels({true for true, _ in pairs} - {NO_LABEL}, model.words, origin, warn)
     classes = tuple(dict.fromkeys([*model.classes, *sorted(class_of.values())]))
     position = {name: number for number, name in enumerate([*classes, NO_LABEL])}
     confusion = np.zeros((len(classes), len(classes) + 1), dtype=np.int64)
@@ -98,24 +96,3 @@ def evaluate_pairs(
         if true != NO_LABEL:
             confusion[position[class_of[true]], position[predicted]] += count
     return Evaluation(classes, confusion)
-
-
-def _match_labels(
-    labels: set[str], model: TextModel, origin: str, warn: Callable[[str], None]
-) -> dict[str, str]:
-    """The class that each label means. Case is no difference, and a catch-all takes strangers."""
-    spellings = {name.casefold(): name for name in model.classes}
-    class_of = {x: x if x in model.classes else spellings.get(x.casefold(), "") for x in labels}
-    strangers = sorted(label for label, name in class_of.items() if not name)
-    listed = ", ".join(f"'{label[:40]}'" for label in strangers[:5]) + " ..." * (len(strangers) > 5)
-    if len(strangers) == len(labels) or len(strangers) > MAX_CLASSES:
-        raise GeflError(
-            f"{origin}: its labels ({listed or 'all blank'}) are not the model's classes "
-            f"({', '.join(model.classes)}). Name the right column with --label-column, or put "
-            "files in subfolders named as the classes."
-        )
-    catch_all = catch_all_of(model.words)
-    if strangers:
-        fate = f"count as '{catch_all}'" if catch_all else "count as errors"
-        warn(f"{origin}: labels that are not classes of the model {fate}: {listed}.")
-    return {label: name or catch_all or label for label, name in class_of.items()}

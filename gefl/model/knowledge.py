@@ -45,7 +45,7 @@ def keyword_terms(words: Words) -> dict[str, str]:
 
 def catch_all_of(words: Words, labelled: Collection[str] = ()) -> str | None:
     """The one class without words; of several, the one that is not `labelled` either."""
-    wordless = [*words.wordless_classes, *set(_classes(words)).difference(words.classes)]
+    wordless = [*words.wordless_classes, *set(classes_of(words)).difference(words.classes)]
     if len(wordless) > 1:
         wordless = [name for name in wordless if name not in labelled]
     return wordless[0] if len(wordless) == 1 else None
@@ -53,7 +53,7 @@ def catch_all_of(words: Words, labelled: Collection[str] = ()) -> str | None:
 
 def gather_knowledge(words: Words, vocabulary: Vocabulary, labels: Mapping[int, str]) -> Knowledge:
     """Keywords that are not in `vocabulary` are left out. `labels` maps rows to classes."""
-    classes = _classes(words)
+    classes = classes_of(words)
     position = {name: number for number, name in enumerate(classes)}
     if strangers := sorted(set(labels.values()) - set(classes)):
         raise GeflError(
@@ -97,7 +97,7 @@ def gather_knowledge(words: Words, vocabulary: Vocabulary, labels: Mapping[int, 
     )
 
 
-def _classes(words: Words) -> tuple[str, ...]:
+def classes_of(words: Words) -> tuple[str, ...]:
     if len(words.classes) > 1:
         return tuple(sorted(words.classes))
     (only,) = words.classes

@@ -14,8 +14,9 @@ from gefl.support.errors import GeflError
 @contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
     """A binary file that replaces `path` only if the block ends without an error."""
-    if path.exists() and not path.is_file() and not path.is_dir():
-        with path.open("wb") as device:  # a pipe or /dev/null must not be replaced
+    is_stream = path.parent.as_posix() in ("/dev", "/dev/fd")  # even where it leads to a file
+    if is_stream or (path.exists() and not path.is_file() and not path.is_dir()):
+        with path.open("ab") as device:  # a pipe or /dev/null must not be replaced
             yield device
         return
     target = path.resolve()  # write through a symbolic link, not over it
