@@ -24,13 +24,14 @@ class Tolerances(NamedTuple):
 @dataclass(frozen=True)
 class Comparison:
     n_rows: int
+    n_reference_rows: int
     problems: list[str]
 
 
 def compare_folders(folder: Path, reference: Path, tolerances: Tolerances) -> Comparison:
     references = {path.resolve(): load_results(path) for path in result_folders(reference)}
     by_name = {results.manifest.name: results for results in references.values()}
-    n_rows, problems = 0, []
+    n_rows, n_reference_rows, problems = 0, 0, []
     for path in result_folders(folder):
         if path.resolve() in references:
             raise GeflError(
@@ -39,10 +40,13 @@ def compare_folders(folder: Path, reference: Path, tolerances: Tolerances) -> Co
             )
         results = load_results(path)
         name = results.manifest.name
-        found = _compare(results, by_name[name], tolerances) if name in by_name else None
-        problems += [f"{name}: {p}" for p in ([f"not in {reference}"] if found is None else found)]
+        if name not in by_name:
+            problems.append(f"{name}: not in {reference}")
+            continue
+        problems += [f"{name}: {found}" for found in _compare(results, by_name[name], tolerances)]
         n_rows += len(results.runs)
-    return Comparison(n_rows, problems)
+        n_reference_rows += len(by_name[name].runs)
+    return Comparison(n_rows, n_reference_rows, problems)
 
 
 def _compare(new: Results, old: Results, tolerances: Tolerances) -> list[str]:
@@ -60,6 +64,7 @@ def _compare(new: Results, old: Results, tolerances: Tolerances) -> list[str]:
     problems = [] if len(new.runs) else ["there are no rows"]
     # A run that --set narrowed is meant to cover only part of the reference.
     is_narrowed = bool(set(new.manifest.overrides) - set(old.manifest.overrides))
+    is_narrowed &= len(new.runs) == new.manifest.rows
     for _, row in rows[rows["_merge"] != "both"].iterrows():
         if row["_merge"] == "left_only":
             problems.append(f"{named(row)}: has no counterpart in the reference")

@@ -56,7 +56,7 @@ def prepare(experiment: Experiment, workers: Workers) -> tuple[list[Group], dict
 def _load(cells: list[Cell], experiment: Experiment) -> Group:
     settings, folder = cells[0].settings, experiment.folder
     group = Group(load_dataset(settings.data, folder), cells)
-    if not any("text" in TRAINERS[cell.settings.trainer].needs for cell in cells):
+    if not any(TRAINERS[cell.settings.trainer].needs == "text" for cell in cells):
         group.dataset = replace(group.dataset, texts=[])
     if any(logs_read(cell.settings) for cell in cells):
         if settings.logs:

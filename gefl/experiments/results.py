@@ -11,8 +11,8 @@ import pandas as pd
 from pydantic import BaseModel
 
 from gefl.experiments.reporting.presentation import Presentation, Selection, as_list
+from gefl.experiments.schema import as_key
 from gefl.support.errors import GeflError
-from gefl.support.spreadsheet import inert_text
 
 FORMAT_VERSION = 1
 
@@ -27,6 +27,7 @@ class Manifest(BaseModel):
     keys: list[str]
     """With the trial, these columns tell the rows apart."""
     metrics: list[str]
+    rows: int | None = None
     simulated: bool = False
     not_run: dict[str, str] = {}
     """Datasets, with the reason."""
@@ -75,13 +76,6 @@ class Results:
         for at, value in self.presentation.paper.entries():
             published[select(rows, dict(at)).index] = value
         return rows.assign(paper=published)
-
-
-def as_key(value: object) -> str:
-    """The one spelling of a setting's value in a table."""
-    if isinstance(value, float):
-        return f"{value:.12g}"
-    return inert_text(value if isinstance(value, str) else json.dumps(value))
 
 
 def select(rows: pd.DataFrame, selection: Selection) -> pd.DataFrame:

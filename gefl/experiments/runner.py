@@ -13,11 +13,13 @@ from gefl.experiments.cells.measures import Row, run_cells
 from gefl.experiments.cells.settings import Settings
 from gefl.experiments.cells.split import split_key
 from gefl.experiments.cells.study import cells_for_logs
+from gefl.experiments.cells.trainers import TRAINERS
 from gefl.experiments.config.consistency import key_columns, metric_columns
 from gefl.experiments.config.experiment import Experiment
 from gefl.experiments.config.grid import MAX_CELLS, refuse_oversized
 from gefl.experiments.prepare import Group, prepare
-from gefl.experiments.results import Manifest, Results, as_key
+from gefl.experiments.results import Manifest, Results
+from gefl.experiments.schema import as_key
 from gefl.experiments.workers import Job, Workers
 from gefl.supervision.log import Log
 from gefl.support.cache import code_digest, digest, library_versions, recall, remember
@@ -58,6 +60,7 @@ def run_experiment(experiment: Experiment, workers: Workers) -> tuple[Results, l
         default_settings=Settings().model_dump(mode="json"),
         keys=key_columns(experiment.cells),
         metrics=metric_columns(experiment.cells),
+        rows=sum(len(finished[key]) for key, _, _ in cells),
         simulated=is_simulated or experiment.config.simulated,
         not_run=not_run,
         corpus_digests={name: sorted(found) for name, found in digests.items()},
@@ -70,11 +73,10 @@ def run_experiment(experiment: Experiment, workers: Workers) -> tuple[Results, l
             "cells_from_cache": n_cached,
         },
     )
-    runs = _table([(cell, row) for key, _, cell in cells for row in finished[key]], manifest)
-    if n_unsettled := (runs.get("converged", pd.Series()) == 0).sum():
-        note(f"{experiment.name}: {n_unsettled} runs did not converge; see runs.csv.")
+    all_rows = [(cell, row) for key, _, cell in cells for row in finished[key]]
+    _note_doubtful(all_rows, experiment.name)
     simulated = [log for group in groups if group.skills for log in group.dataset.logs]
-    return Results(manifest, runs), simulated
+    return Results(manifest, _table(all_rows, manifest)), simulated
 
 
 def _keyed_cells(groups: list[Group]) -> list[tuple[str, Group, Cell]]:
@@ -106,6 +108,16 @@ def _jobs(cells: list[tuple[str, Group, Cell]]) -> tuple[list[Job], list[list[st
             jobs.append(Job(run_cells, groups[0].dataset, (batch,)))
             keys_of_jobs.append(list(keys))
     return jobs, keys_of_jobs
+
+
+def _note_doubtful(rows: list[tuple[Cell, Row]], name: str) -> None:
+    if unsettled := sum(not row.get("converged", True) for _, row in rows):
+        note(f"{name}: {unsettled} runs did not converge. Raise max_iterations.")
+    wordless = [
+        cell.settings for cell, row in rows if row.get("words_kept") == 0 and cell.log is None
+    ]
+    if guessing := sum(TRAINERS[settings.trainer].needs == "words" for settings in wordless):
+        note(f"{name}: {guessing} runs had no labelled word. See frequency_threshold and lift.")
 
 
 def _table(rows: list[tuple[Cell, Row]], manifest: Manifest) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Strict schemas for YAML files, whose errors name the line, the key and the remedy."""
 
+import json
 from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -16,6 +17,7 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from gefl.support.errors import GeflError, did_you_mean
+from gefl.support.spreadsheet import inert_text
 
 Checked = TypeVar("Checked")
 Scalar = str | int | float | bool | None
@@ -51,6 +53,13 @@ def _plain(name: str) -> str:
 
 Name = Annotated[str, AfterValidator(_plain)]
 """Safe in a file name, a table and a spreadsheet."""
+
+
+def as_key(value: object) -> str:
+    """The one spelling of a setting's value in a table."""
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return inert_text(value if isinstance(value, str) else json.dumps(value))
 
 
 def plain_data(node: yaml.Node | None, origin: Path | str) -> Any:

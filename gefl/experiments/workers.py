@@ -1,6 +1,7 @@
 """Where jobs run: this process, local processes or a Dask cluster. The jobs are the same."""
 
 import logging
+import signal
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
@@ -43,7 +44,13 @@ def _run_locally(jobs: Sequence[Job], processes: int) -> Iterator[tuple[int, Any
         max_nbytes=None,
     )
     try:
-        yield from parallel(delayed(_run)(position, *job) for position, job in enumerate(jobs))
+        # Workers inherit this, so Ctrl-C reaches only the parent, which then stops them.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            finishing = parallel(delayed(_run)(position, *job) for position, job in enumerate(jobs))
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        yield from finishing
     except BrokenExecutor as error:
         raise GeflError(
             "A worker process was killed, perhaps for lack of memory. Finished cells are kept: "

@@ -82,9 +82,9 @@ def trainers(folder: Path) -> Rows:
     """One cell of `gefl run`, by the number of documents; one in twenty is labelled if need be."""
 
     def run(trainer: str, docs: Path) -> Cost:
-        wants_labels = "documents" in TRAINERS[trainer].needs or "boosting" in trainer
+        wants_labels = TRAINERS[trainer].needs == "documents" or "boosting" in trainer
         settings = {"documents": str(docs), "associations": "file", "words_file": str(WORDS)}
-        labelled = {"labelled": int(docs.stem.split("-")[1]) // 20 * wants_labels}
+        labelled = {"labelled": int(docs.stem.split("-")[1]) // 20} if wants_labels else {}
         config = {"datasets": {"generated": settings}, "methods": {trainer: labelled}}
         (folder / "one.yaml").write_text(json.dumps(config))
         whole = cost([*GEFL, "run", "one.yaml", "--jobs", 1], folder)

@@ -49,6 +49,8 @@ def test_differences_fail(gefl, folders, side, edit, message):
 def test_a_narrowed_run_checks_its_part(gefl, run, config, folders):
     run(config(trials=5), "--set", "trials=1", out="new")
     assert "2 rows agree" in gefl("check", folders[0], "--against", folders[1]).stdout
+    change(folders[0], lambda runs: runs[1:])
+    gefl("check", folders[0], "--against", folders[1], status=1)
     run(config("other"), out="new")
     assert "other: not in" in gefl("check", folders[0], "--against", folders[1], status=1).stdout
 

@@ -34,7 +34,9 @@ def test_the_demo_writes_the_documented_files(gefl, tmp_path):
 
 
 def test_every_trainer_learns(run, config):
-    methods = {name: {"labelled": 60 * ("documents" in t.needs)} for name, t in TRAINERS.items()}
+    methods = {
+        name: {"labelled": 60} if t.needs == "documents" else {} for name, t in TRAINERS.items()
+    }
     methods["shares"] = {"trainer": "ge-fl", "class_shares": "oracle", "labelled_per_class": 2}
     methods["em-logistic"] = {"trainer": "em", "classifier": "logistic", "labelled": 60} | {
         "representation": "tf-idf",
@@ -108,7 +110,7 @@ def scrambled(dataset, rows):
     return replace(dataset, labels=labels)
 
 
-@pytest.mark.parametrize("name", [n for n, t in TRAINERS.items() if "documents" not in t.needs])
+@pytest.mark.parametrize("name", [n for n, t in TRAINERS.items() if t.needs != "documents"])
 def test_hidden_labels_change_nothing_without_an_oracle(config, name):
     cell = load_experiment(config(settings=FROM_FILE, methods=[name])).cells[0]
     dataset = load_dataset(cell.settings.data, Path())
@@ -145,3 +147,15 @@ def test_a_rerun_removes_only_its_own_outdated_files(run, config, tmp_path):
     (tmp_path / "out/small/notes.md").write_text("mine")
     run(config())
     assert {path.name for path in tmp_path.glob("out/small/*.md")} == {"notes.md", "small.md"}
+
+
+def test_one_class_against_the_rest_is_scored_as_the_other_class(run, config, tmp_path):
+    (tmp_path / "one.yaml").write_text("billing: [invoice, refund, charged]")
+    classes = {"billing": ["billing"], "rest": ["account", "faults", "delivery"]}
+    settings = {"words_file": "one.yaml", "classes": classes}
+    assert (run(config(settings=settings, methods=["gefl-train"])).accuracy > 0.8).all()
+
+
+def test_runs_without_a_word_are_pointed_out(gefl, config, tmp_path):
+    options = "--out", tmp_path, "--jobs", 1, "--set", "frequency_threshold=5000"
+    assert "4 runs had no labelled word" in gefl("run", config(), *options).stderr

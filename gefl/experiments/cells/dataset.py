@@ -13,11 +13,13 @@ from gefl.experiments.cells.cell import random_numbers
 from gefl.experiments.cells.settings import DataSettings
 from gefl.experiments.cells.stress import STRESSES
 from gefl.model.knowledge import keyword_terms
+from gefl.model.missing_words import missing_words_warning
 from gefl.supervision.log import Log
 from gefl.supervision.words import Words, read_words
 from gefl.support.arrays import Array, Matrix
 from gefl.support.cache import cached, digest
 from gefl.support.errors import GeflError, did_you_mean
+from gefl.support.progress import note
 from gefl.text.vocabulary import TextSettings, Vocabulary, build_vocabulary
 
 
@@ -53,6 +55,11 @@ def load_dataset(settings: DataSettings, folder: Path) -> Dataset:
             f"{words.origin}: {corpus.name} has no class '{strangers[0]}'. "
             f"{did_you_mean(strangers[0], classes.tolist())}"
         )
+    if words and len(words.classes) == 1 and len(classes) > 2:
+        raise GeflError(
+            f"{words.origin}: one class against the rest needs a dataset of two classes. "
+            "Gather the rest under one name with the setting classes."
+        )
 
     text = TextSettings(
         settings.stop_list, settings.numbers, settings.min_length, settings.min_documents
@@ -61,6 +68,8 @@ def load_dataset(settings: DataSettings, folder: Path) -> Dataset:
     corpus_digest = corpus.digest
     counts_key = digest("counts", corpus_digest, text, keep)
     vocabulary, counts = cached(counts_key, lambda: build_vocabulary(corpus.texts, text, keep))
+    if words and not settings.stress and (warning := missing_words_warning(words, vocabulary)):
+        note(f"{words.origin}: {warning}")
     return Dataset(
         digest(counts_key, words and (words.classes, words.keywords, words.shares)),
         corpus_digest,

@@ -46,7 +46,7 @@ def run_cells(dataset: Dataset, cells: Sequence[Cell]) -> list[list[Row]]:
 
 def _accuracy(split: Split, cell: Cell) -> list[Row]:
     trainer = TRAINERS[cell.settings.trainer]
-    task = supervise(split.pool, split.oracle, cell, with_words="words" in trainer.needs)
+    task = supervise(split.pool, split.oracle, cell, with_words=trainer.needs == "words")
     with warnings.catch_warnings(record=True, action="always") as caught:
         probabilities = trainer.train(task)(split.test)
     is_best = probabilities == probabilities.max(axis=1, keepdims=True)

@@ -2,15 +2,28 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+)
 
 from gefl.corpora.formats import PostPart
 from gefl.experiments.schema import Strict
 from gefl.learn.lbfgs import Stopping
+from gefl.model.methods import DEFAULT_METHOD
 from gefl.text.constraint_weights import ConstraintWeighting
 from gefl.text.vocabulary import TextSettings
 
 Share = Annotated[float, Field(gt=0, lt=1)]
+PATH_SETTINGS = ("documents", "words_file", "logs", "simulated_annotators")
+
+
+def _as_several(value: object) -> object:
+    return [value] if isinstance(value, str | int) else value
 
 
 class DataSettings(Strict):
@@ -18,7 +31,7 @@ class DataSettings(Strict):
 
     corpus: str | None = None
     documents: str | None = None
-    text_columns: tuple[str, ...] = ()
+    text_columns: Annotated[tuple[str, ...], BeforeValidator(_as_several)] = ()
     label_column: str | None = None
     classes: tuple[str, ...] | dict[str, tuple[str, ...]] | None = None
     part: PostPart = "body"
@@ -75,7 +88,7 @@ class Settings(DataSettings):
     temperature_start: PositiveFloat = 1.0
     temperature_rate: Share = 0.8
     temperature_end: PositiveFloat = 1.0
-    recipe: str = "ge-fl"
+    recipe: str = DEFAULT_METHOD
     without: str | None = None
 
     measure: str = "accuracy"

@@ -1,21 +1,29 @@
 """Checks of settings that are valid alone but make no sense together."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from gefl.experiments.cells.cell import Cell
 from gefl.experiments.cells.measures import MEASURES
+from gefl.experiments.cells.settings import PATH_SETTINGS
 from gefl.experiments.cells.study import logs_read
 from gefl.experiments.cells.trainers import TRAINERS
 from gefl.experiments.config.model import Config
+from gefl.experiments.schema import as_key
 from gefl.support.errors import GeflError, did_you_mean
 
 
-def check_cell(cell: Cell) -> None:
+def check_cell(cell: Cell, folder: Path) -> None:
     s = cell.settings
-    needs = TRAINERS[s.trainer].needs if MEASURES[s.measure].reads == "a model" else ()
+    for key in PATH_SETTINGS:
+        if (path := getattr(s, key)) and not (folder / path).exists():
+            raise GeflError(
+                f"{key} of {cell.dataset}: {folder / path} is not there. Check the path."
+            )
+    needs = TRAINERS[s.trainer].needs if MEASURES[s.measure].reads == "a model" else ""
     problems = {
         "it reads words from a file. Set words_file": (
-            (s.associations == "file" or "text" in needs or s.stress) and not s.words_file
+            (s.associations == "file" or needs == "text" or s.stress) and not s.words_file
         ),
         "it reads labelling logs. Set logs or simulated_annotators": (
             logs_read(s) and not (s.logs or s.simulated_annotators)
@@ -24,12 +32,10 @@ def check_cell(cell: Cell) -> None:
             logs_read(s) and s.split != "study"
         ),
         f"'{s.trainer}' learns from labelled documents. Set labelled or labelled_per_class": (
-            "documents" in needs and not (s.labelled or s.labelled_per_class)
+            needs == "documents" and not (s.labelled or s.labelled_per_class)
         ),
         "suggested words go on without end. Set shown": s.features == "suggested" and not s.shown,
-        "only one trainer has stages to leave out. Set trainer: auto-without": (
-            s.without and s.trainer != "auto-without"
-        ),
+        "it sets both corpus and documents. Remove one": s.corpus and s.documents,
         "it sets both labelled and labelled_per_class. Remove one": (
             s.labelled and s.labelled_per_class
         ),
@@ -58,19 +64,17 @@ def metric_columns(cells: Sequence[Cell]) -> list[str]:
     return list(dict.fromkeys(m for cell in cells for m in MEASURES[cell.settings.measure].metrics))
 
 
-def check_presentation(config: Config, cells: Sequence[Cell], as_written: Config) -> None:
-    """Views and claims may speak of datasets and methods that --set left out."""
+def check_presentation(config: Config, cells: Sequence[Cell]) -> None:
+    swept: dict[str, set[str]] = {}
+    for cell in cells:
+        for column, value in cell.varied.items():
+            swept.setdefault(column, {"last"}).add(as_key(value))
     valid = {
         "column": key_columns(cells),
         "metric": metric_columns(cells),
-        "dataset": [*config.datasets, *as_written.datasets],
-        "method": [*config.methods, *as_written.methods],
-    }
-    if (config.datasets.keys(), config.methods.keys()) != (
-        as_written.datasets.keys(),
-        as_written.methods.keys(),
-    ):
-        del valid["column"], valid["metric"]
+        "dataset": list(config.datasets),
+        "method": list(config.methods),
+    } | {column: list(values) for column, values in swept.items()}
     for place, kind, name in config.names_used():
         if name not in valid.get(kind, [name]):
             raise GeflError(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gefl.experiments.cells.cell import Cell
-from gefl.experiments.cells.settings import Settings
+from gefl.experiments.cells.settings import PATH_SETTINGS, Settings
 from gefl.experiments.config.consistency import check_cell, check_presentation
 from gefl.experiments.config.grid import grid
 from gefl.experiments.config.model import Config, Layer
@@ -18,7 +18,6 @@ _PACKAGE = Path(__file__).parents[2]
 # A wheel holds the configs inside the package; a checkout holds them beside it.
 BUNDLED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 
-_PATH_SETTINGS = ("documents", "words_file", "logs", "simulated_annotators")
 _LIST_SETTINGS = ("classes", "text_columns")
 
 
@@ -56,9 +55,10 @@ def load_experiment(given: Path, overrides: Sequence[str] = ()) -> Experiment:
 
     try:
         cells = grid(config, forced_layer)
-        for cell in cells:
-            check_cell(cell)
-        check_presentation(config, cells, as_written)
+        for cell in cells[:: config.trials]:
+            check_cell(cell, path.parent)
+        # Views and claims may speak of what --set leaves out.
+        check_presentation(as_written, grid(as_written.model_copy(update={"trials": 1}), Layer()))
     except GeflError as error:
         raise GeflError(f"{path}: {error}") from error
     return Experiment(path.stem, path.parent, config, tuple(overrides), cells)
@@ -82,7 +82,7 @@ def _force(forced: dict[str, Any], key: str, value: Any, origin: str) -> None:
     if key not in Settings.model_fields:
         valid = [*Settings.model_fields, *Config.model_fields]
         raise GeflError(f"{origin}: unknown key. {did_you_mean(key, valid)}")
-    if key in _PATH_SETTINGS and isinstance(value, str):
+    if key in PATH_SETTINGS and isinstance(value, str):
         value = str(Path(value).expanduser().absolute())
     (forced.setdefault("sweep", {}) if is_sweep else forced)[key] = value
 

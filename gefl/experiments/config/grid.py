@@ -6,6 +6,7 @@ from typing import Any
 
 from gefl.corpora.named import corpus_names
 from gefl.experiments.cells.cell import Cell
+from gefl.experiments.cells.measures import MEASURES
 from gefl.experiments.cells.settings import Settings
 from gefl.experiments.cells.trainers import TRAINERS
 from gefl.experiments.config.model import Config, Layer
@@ -23,6 +24,7 @@ def grid(config: Config, forced: Layer) -> list[Cell]:
         fixed |= _given(forced)
         swept |= pinned | _given(forced.sweep)
         _name_defaults(fixed, {*fixed, *swept}, dataset, method)
+        _refuse_unread(config.methods[method], swept.get("trainer", [fixed.get("trainer")]), method)
         refuse_oversized(len(cells) + config.trials * math.prod(map(len, swept.values())))
         for values in product(*swept.values()):
             varied = dict(zip(swept, values, strict=True))
@@ -58,6 +60,14 @@ def _given(layer: Any) -> dict[str, Any]:
     return given
 
 
+def _refuse_unread(layer: Layer, trainers: list[str | None], method: str) -> None:
+    """Shared settings may be for other methods, but a method's own must have an effect."""
+    optional = {key for trainer in TRAINERS.values() for key in trainer.reads}
+    read = {key for name in trainers if name for key in TRAINERS[name].reads}
+    if unread := sorted(optional.intersection(_given(layer) | _given(layer.sweep)) - read):
+        raise GeflError(f"methods.{method}: its trainer does not read {unread[0]}. Remove it.")
+
+
 def _name_defaults(fixed: dict[str, Any], given: set[str], dataset: str, method: str) -> None:
     """A dataset's name stands for its corpus, and a method's for its trainer, unless one is set."""
     if not given & {"corpus", "documents"}:
@@ -67,7 +77,7 @@ def _name_defaults(fixed: dict[str, Any], given: set[str], dataset: str, method:
                 f"documents. {did_you_mean(dataset, corpus_names())}"
             )
         fixed["corpus"] = dataset
-    if not given & {"trainer", "measure"}:
+    if "trainer" not in given and MEASURES[fixed.get("measure", "accuracy")].reads == "a model":
         if method not in TRAINERS:
             raise GeflError(
                 f"methods.{method}: not a trainer's name, and it sets no trainer. "

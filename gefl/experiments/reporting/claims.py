@@ -29,8 +29,12 @@ def judge(claim: Claim, results: Results) -> Judgement:
     rows = select(results.rows, claim.where)
     if rows.empty or not {*claim.for_each, claim.metric} <= {*rows}:
         return Judgement("", "not run")
-    groups = rows.groupby(claim.for_each, sort=False) if claim.for_each else [((), rows)]
-    values = {" ".join(names): _value(claim, group) for names, group in groups}
+    cases = rows[claim.for_each].drop_duplicates().to_dict("records") or [{}]
+    values = {
+        # A method that does not vary along a column takes part in each of its cases.
+        " ".join(case.values()): _value(claim, select(rows, {k: [v, ""] for k, v in case.items()}))
+        for case in cases
+    }
     if not (values := {name: value for name, value in values.items() if not math.isnan(value)}):
         return Judgement("", "not run")
 
@@ -41,6 +45,8 @@ def judge(claim: Claim, results: Results) -> Judgement:
         f"{name}{': ' * bool(name)}{_number(claim, value)}{' ✗' * (name in misses)}"
         for name, value in values.items()
     )
+    if "dataset" in claim.for_each and "dataset" not in claim.where:
+        ours += "".join(f"; {dataset}: not run" for dataset in results.manifest.not_run)
     # A simulation's findings follow from its inputs, so they can confirm nothing about people.
     verdict = "simulated" if results.manifest.simulated else "differs" if misses else "holds"
     return Judgement(ours, verdict)

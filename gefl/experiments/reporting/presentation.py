@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from gefl.experiments.schema import Name, Scalar, Strict
+from gefl.experiments.schema import Name, Scalar, Strict, as_key
 
 Selection = dict[str, Scalar | list[Scalar]]
 """Columns with the value, or any of the values, that a row must have. 'last' is the highest."""
@@ -90,8 +90,15 @@ class Presentation(Strict):
     views: list[View] = [View()]
     claims: list[Claim] = []
 
+    @model_validator(mode="after")
+    def _views_have_their_own_files(self) -> Self:
+        files = [(view.name, view.kind == "figure") for view in self.views if view.name]
+        if len(set(files)) < len(files):
+            raise ValueError("two views have the same name. Rename one.")
+        return self
+
     def names_used(self) -> Iterator[tuple[str, str, str]]:
-        """Each place that names a column, metric, dataset or method, with that kind and name."""
+        """Each place that names a column, a metric or a column's value, with its kind and name."""
         for at, _ in self.paper.entries():
             yield from _names_in("paper", [], dict(at))
         for number, view in enumerate(self.views):
@@ -120,5 +127,4 @@ def _names_in(
     for selection in selections:
         for column, values in selection.items():
             yield place, "column", column
-            if column in ("dataset", "method"):
-                yield from ((place, column, str(value)) for value in as_list(values))
+            yield from ((place, column, as_key(value)) for value in as_list(values))
