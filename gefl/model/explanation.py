@@ -36,7 +36,8 @@ def learned_words(model: TextModel, top: int = 10) -> dict[str, list[Evidence]]:
     """
     weights, idf = model.scorer.linear.weights, model.scorer.weighting.idf
     mean, columns = weights.mean(axis=1), np.arange(len(weights))
-    scale, keywords = 1 if idf is None else np.exp(-idf / 4), set(keyword_terms(model.words).values())
+    scale = 1 if idf is None else np.exp(-idf / 4)
+    keywords = set(keyword_terms(model.words).values())
     return {
         name: _evidence(model, columns, (weights[:, number] - mean) * scale, top, keywords)
         for number, name in enumerate(model.classes)
