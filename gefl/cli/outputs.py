@@ -1,13 +1,17 @@
 """Where a command may write."""
 
+import io
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 from zipfile import BadZipFile, ZipFile
 
 from gefl.corpora.documents.files import NOT_DOCUMENTS
 from gefl.corpora.documents.source import STDIN
+from gefl.support.atomic import atomic_file
 from gefl.support.errors import GeflError
 
 
@@ -30,6 +34,19 @@ def refuse_to_replace_with_model(out: Path) -> None:
             if "model.json" in archive.namelist():
                 return
         raise GeflError(f"{out} exists and is not a model. Remove it, or choose another name.")
+
+
+@contextmanager
+def output_file(out: Path) -> Iterator[BinaryIO]:
+    if out != STDIN:
+        with atomic_file(out) as file:
+            yield file
+    elif isinstance(sys.stdout.buffer, io.FileIO):  # python -u, where a short write is no error
+        with os.fdopen(sys.stdout.fileno(), "wb", closefd=False) as file:
+            yield file
+    else:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
 
 
 def _is_same_file(out: Path, path: Path) -> bool:

@@ -1,6 +1,5 @@
 """gefl predict"""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,14 +34,12 @@ def predict(
       gefl predict tickets.gefl new.xlsx --keep-columns --out labelled.csv
       echo "my parcel is late" | gefl predict tickets.gefl -
     """
-    import sys
 
-    from gefl.cli.outputs import refuse_to_overwrite
+    from gefl.cli.outputs import output_file, refuse_to_overwrite
     from gefl.corpora.documents import read_batches
     from gefl.corpora.documents.formats import SUFFIXES
     from gefl.model.model_file import load_model
     from gefl.model.predictions_file import write_predictions
-    from gefl.support.atomic import atomic_file
     from gefl.support.errors import GeflError
     from gefl.support.progress import note, track
 
@@ -60,7 +57,7 @@ def predict(
         raise GeflError(f"{out}: predictions are written as CSV. End the name in .csv.")
     model = load_model(model_path)
     batches = track(read_batches(source, with_columns=keep_columns), "Batches")
-    with nullcontext(sys.stdout.buffer) if str(out) == "-" else atomic_file(out) as file:
+    with output_file(out) as file:
         tally = write_predictions(model, batches, file, min_confidence)
     for count, why in (tally.unknown, "no known word"), (tally.unsure, "too little confidence"):
         if count:

@@ -52,7 +52,7 @@ def _accuracy(split: Split, cell: Cell) -> list[Row]:
     is_best = probabilities == probabilities.max(axis=1, keepdims=True)
     # Ties go to a random class among the best, so that none is favoured.
     draws = random_numbers(cell.seed, "ties", cell.trial).random(probabilities.shape)
-    predicted = (is_best * draws).argmax(axis=1)
+    predicted = np.where(probabilities.any(axis=1), (is_best * draws).argmax(axis=1), -1)
     confusion = np.zeros((len(split.pool.classes), len(split.pool.classes) + 1), int)
     np.add.at(confusion, (split.test_labels, predicted), 1)
     evaluation = Evaluation(split.pool.classes, confusion)

@@ -5,6 +5,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from gefl.experiments.cells.split import Unlabelled
 from gefl.experiments.cells.supervise import Task
 from gefl.experiments.cells.trainers.registry import Predictor, trainer
 from gefl.model import training
@@ -13,6 +14,7 @@ from gefl.model.auto.recipe import Recipe, text_settings
 from gefl.model.knowledge import catch_all_of, gather_knowledge
 from gefl.model.model_file import load_model, save_model
 from gefl.model.text_model import TextModel
+from gefl.support.arrays import Array
 
 
 @trainer("gefl-train", "text", "labelled labelled_per_class recipe")
@@ -44,7 +46,12 @@ def _from_text(model: TextModel, task: Task) -> Predictor:
     if (catch_all := catch_all_of(model.words)) and catch_all not in task.pool.classes:
         # The class that a single class is set against stands for the dataset's other one.
         to_dataset_classes[model.classes.index(catch_all)] = ~to_dataset_classes.any(axis=0)
-    return lambda documents: model.predict(documents.texts).probabilities @ to_dataset_classes
+
+    def predict(documents: Unlabelled) -> Array:
+        predictions = model.predict(documents.texts)
+        return predictions.probabilities @ to_dataset_classes * predictions.known[:, np.newaxis]
+
+    return predict
 
 
 def _named_labels(task: Task) -> dict[int, str]:

@@ -8,7 +8,7 @@ from gefl.experiments.cells.supervise import Task
 from gefl.support.arrays import Array
 
 Predictor = Callable[[Unlabelled], Array]
-"""Documents become (documents, classes) probabilities."""
+"""Documents become (documents, classes) probabilities; zeros for one that gets no label."""
 Train = Callable[[Task], Predictor]
 
 _OF_WORDS = "features frequency_threshold shown associations lift words"
