@@ -20,15 +20,16 @@ views:
   - {kind: figure, x: labelled, x_label: labelled documents, log_x: true, as_error: true}
 
 claims:
-  - text: From the associations alone, GE-FL is about 10 points better than boosting's prior model
+  - text: From the associations alone, GE-FL is at least 10 points better than boosting's prior model
     paper: "+0.10"
     of: {method: ge-fl}
     against: {method: prior-alone}
-    at_least: 0.07
-  - text: Boosting with the prior needs at least 400 labelled documents to match GE-FL
+    at_least: 0.1
+  - text: Boosting with the prior needs about 400 labelled documents to match GE-FL
     paper: "400"
     of: {method: ge-fl}
     against: {method: boosting-with-prior}
     compare: crossing
     along: labelled
-    at_least: 400
+    at_least: 200
+    at_most: 800

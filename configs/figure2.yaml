@@ -2,7 +2,7 @@ title: "Figure 2: accuracy against annotation time"
 description: >
   Each annotator labels 100 LDA words, then 100 documents chosen by uncertainty sampling. Words and
   documents each start their own clock, and GE-FL stays level once the words run out. Entropy
-  regularization is also told that the classes are equally common, without which it collapses. With
+  regularization is also told that the classes are equally common, without which it is erratic. With
   simulated annotators, the pace and the error rates are inputs taken from the paper, not findings.
 order: 4
 

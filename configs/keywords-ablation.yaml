@@ -2,6 +2,7 @@ title: The default recipe, less one stage at a time
 description: >
   The nine keyword tasks; webkb skewed 20:1; webkb with keyword lists of uneven length; and one
   class of thucnews against a catch-all.
+order: 24
 
 settings: {split: none, measure: confidence, trainer: auto-without}
 datasets:

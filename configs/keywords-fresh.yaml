@@ -2,6 +2,7 @@ title: Keyword tasks that the default recipe was not developed on
 description: >
   Other classes and other model-written keywords, on the same corpora. Each task is fitted on all its
   documents without labels and scored on them.
+order: 26
 
 settings: {split: none, measure: confidence}
 datasets:

@@ -3,6 +3,7 @@ description: >
   A random quarter of each task is kept out of training and scored. auto-seen is fitted on all the
   documents and scored on them.
 trials: 2
+order: 25
 
 settings: {split: random}
 datasets:

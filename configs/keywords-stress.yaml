@@ -3,6 +3,7 @@ description: >
   Three random draws of each hardship: class sizes skewed 20:1, only 300 documents, one keyword for
   each class, one keyword in ten under a wrong class, and a third of the documents from no listed
   class with a catch-all. The tasks are those with several keywords for each class.
+order: 23
 
 settings:
   split: none

@@ -1,7 +1,7 @@
 title: Classifying from keywords
 description: >
   Nine tasks, each fitted on all its documents without labels and scored on the same documents.
-  ge-fl and auto are the models that `gefl train` saves. The default recipe was developed on these
+  ge-fl and auto are the models that gefl train saves. The default recipe was developed on these
   tasks. The supervised ceiling learns from the labels of three quarters and is scored on the rest.
 order: 8
 

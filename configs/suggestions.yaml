@@ -1,7 +1,7 @@
 title: Which words to ask about
 description: >
   GE-FL's held-out accuracy against the number of words shown to a simulated annotator: the oracle,
-  which gives each word its true classes or skips it. "suggested" is the order of `gefl label`,
+  which gives each word its true classes or skips it. "suggested" is the order of gefl label,
   started from class names alone and steered by the answers so far. No order reads a hidden label.
 order: 9
 simulated: true

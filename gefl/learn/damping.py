@@ -14,7 +14,7 @@ from scipy import sparse
 from gefl.learn.spaces import Rows, Space
 from gefl.support.arrays import Array, Matrix
 
-_MAX_DOCUMENTS = 64
+_MAX_DOCUMENTS = 40
 _TIMES_MEDIAN = 30
 _MAX_FACTOR = 1e5  # beyond it, float32 would leave more rounding error than signal
 
@@ -42,7 +42,7 @@ class Damping:
     def apply(self, vector: Array) -> None:
         if self.long_documents:
             excess = self.inverse @ self.long_documents.logits(vector)
-            vector -= self.long_documents.from_documents(excess.astype(np.float32))
+            self.long_documents.add(vector, -excess.astype(np.float32))
 
     def reduction(self, vector: Array) -> float:
         """How much damping one factor lowers the vector's inner product with itself."""

@@ -16,7 +16,7 @@ from gefl.learn.spaces import Space
 from gefl.learn.terms import Term
 from gefl.support.arrays import Array
 
-_MEMORY = 10
+_MEMORY = 7
 _WINDOW = 5  # one slow iteration proves little; L-BFGS often speeds up again
 _SUFFICIENT_DECREASE = 1e-4
 _CURVATURE = 0.9
@@ -26,7 +26,7 @@ _RESOLUTION = 1e-4
 
 @dataclass(frozen=True)
 class Stopping:
-    tolerance: float = 5e-4
+    tolerance: float = 2e-4
     """Stop when the last five iterations lowered the objective by under this share each."""
     max_iterations: int = 1000
 

@@ -15,7 +15,8 @@ from gefl.support.arrays import Array, Matrix
 class Rows(NamedTuple):
     """A space's two products, for a few of its documents."""
 
-    from_documents: Callable[[Array], Array]
+    add: Callable[[Array, Array], None]
+    """Adds to a vector, in place, these documents times (rows, classes) coefficients."""
     logits: Callable[[Array], Array]
 
 
@@ -76,7 +77,12 @@ class WeightSpace:
 
     def rows(self, rows: Array) -> Rows:
         by_document = sparse.csr_array(self._by_document[rows])
-        return Rows(partial(multiply, by_document.T.tocsr()), partial(multiply, by_document))
+        by_feature = by_document.T.tocsr()
+
+        def add(vector: Array, coefficients: Array) -> None:
+            vector += multiply(by_feature, coefficients)
+
+        return Rows(add, partial(multiply, by_document))
 
     def model(self, vector: Array) -> LinearModel:
         weights = np.zeros((self._n_features, vector.shape[1]), np.float32)
@@ -109,17 +115,14 @@ class DocumentSpace:
         return float(np.vdot(left[0], right[1]))
 
     def rows(self, rows: Array) -> Rows:
-        own = np.eye(len(rows), dtype=np.float32)
-        kernel = self._shared.logits(self._shared.rows(rows).from_documents(own))
-        kernel[rows] += self._diagonal[rows] * own
+        own = np.equal.outer(np.arange(len(self._diagonal)), rows).astype(np.float32)
+        kernel = self.from_documents(own)[1]  # these columns of XX'
 
-        def from_documents(coefficients: Array) -> Array:
-            vector = np.zeros((2, len(kernel), coefficients.shape[1]), np.float32)
-            vector[0, rows] = coefficients
-            np.matmul(kernel, coefficients, out=vector[1])
-            return vector
+        def add(vector: Array, coefficients: Array) -> None:
+            vector[0, rows] += coefficients
+            vector[1] += kernel @ coefficients
 
-        return Rows(from_documents, lambda vector: vector[1, rows])
+        return Rows(add, lambda vector: vector[1, rows])
 
     def model(self, vector: Array) -> LinearModel:
         return LinearModel(self._features.T @ vector[0], vector[0].sum(axis=0))

@@ -16,6 +16,7 @@ from gefl.experiments.cells.split import Split, split_dataset
 from gefl.experiments.cells.supervise import Task, supervise
 from gefl.experiments.cells.trainers import TRAINERS
 from gefl.experiments.config.experiment import load_experiment
+from gefl.support.arrays import Array
 
 
 def _task(config: str, trial: int, *overrides: str) -> tuple[Split, Task]:
@@ -25,10 +26,10 @@ def _task(config: str, trial: int, *overrides: str) -> tuple[Split, Task]:
     return split, supervise(split.pool, split.oracle, cell, with_words=True)
 
 
-def _import(folder: Path, split: Split) -> None:
-    labels = split.oracle.labels(np.arange(len(split.pool.rows)))
+def _import(folder: Path, split: Split, rows: Array) -> None:
+    labels = split.oracle.labels(rows)
     mallet.import_matrices(
-        folder, (split.pool.counts, labels), (split.test.counts, split.test_labels)
+        folder, (split.pool.counts[rows], labels), (split.test.counts, split.test_labels)
     )
 
 
@@ -38,12 +39,10 @@ def ge_fit(folder: Path) -> Rows:
         for trial in range(trials):
             split, task = _task("table1", trial, f"datasets={dataset}", "methods=ge-fl")
             columns, counts = task.associations.columns.tolist(), split.pool.counts
-            _import(folder, split)
+            _import(folder, split, np.arange(counts.shape[0]))
             classes = list(range(len(split.pool.classes)))
             mallet.write_constraints(folder / "constraints.txt", columns, classes, task.targets)
-            hide = "--input", "train.v", "--output", "unlabelled.v", "--hide-targets"
-            mallet.run("Vectors2Vectors", *hide, folder=folder)
-            theirs = mallet.train(folder, mallet.GE_TRAINER, "unlabelled.v")
+            theirs = mallet.train_ge(folder)
 
             targets = dict(zip(columns, task.targets, strict=True))
             ours = seconds(partial((model := GEClassifier(targets)).fit, counts))
@@ -73,34 +72,22 @@ def whole_process(folder: Path) -> Rows:
     )
 
     groups = sorted((folder / "20_newsgroups").iterdir())
-    reading = "--skip-header", "--remove-stopwords", "--encoding", "ISO-8859-1"
-    steps = [
-        (
-            "Text2Vectors",
-            "--input",
-            *groups,
-            "--output",
-            "raw.v",
-            *reading,
-            "--token-regex",
-            r"\p{L}{2,}",
-        ),
-        (
-            "Vectors2Classify",
-            "--training-file",
-            "raw.v",
-            "--trainer",
-            mallet.GE_TRAINER,
-            "--output-classifier",
-            "model.mallet",
-        ),
-    ]
-    hide = "--input", "raw.v", "--output", "raw.v", "--hide-targets"
+    reading = "--skip-header --remove-stopwords --encoding ISO-8859-1 --token-regex \\p{L}{2,}"
+    importer = mallet.command(
+        "Text2Vectors", "--input", *groups, "--output", "raw.v", *reading.split()
+    )
+    files = "--training-file unlabelled.v --testing-file few.v --output-classifier model.mallet"
+    trainer = mallet.command("Vectors2Classify", *files.split(), "--trainer", mallet.GE_TRAINER)
     train = [*GEFL, "train", "20_newsgroups", "--words", "constraints.txt", "--method", "ge-fl"]
     for _ in range(3):
-        importing = cost(mallet.command(*steps[0]), folder)
-        mallet.run("Vectors2Vectors", *hide, folder=folder)  # not counted against MALLET
-        training = cost(mallet.command(*steps[1]), folder)
+        importing = cost(importer, folder)
+        # MALLET needs its labels hidden and a test file. Neither is counted against it.
+        for options in (
+            "--output unlabelled.v --hide-targets",
+            "--training-file few.v --training-portion 0.001",
+        ):
+            mallet.run("Vectors2Vectors", "--input", "raw.v", *options.split(), folder=folder)
+        training = cost(trainer, folder)
         ours = cost([*train, "--out", "model.gefl"], folder)
         yield {
             "MALLET's import": str(importing),
@@ -111,10 +98,13 @@ def whole_process(folder: Path) -> Rows:
 
 
 def naive_bayes_em(folder: Path) -> Rows:
-    """Naive Bayes EM on 20news-bydate with 3% of the labels, each tool with its own settings."""
+    """Naive Bayes EM on 20news-bydate from the same 320 labels, each tool with its own settings."""
     split, task = _task("em", 0, "methods=em", "labelled_per_class=16")
-    _import(folder, split)
-    theirs = mallet.train(folder, "NaiveBayesEMTrainer", "train.v", "--unlabeled-portion", 0.97)
+    labelled = task.labelled.rows
+    unlabelled = np.setdiff1d(np.arange(len(task.pool.rows)), labelled)
+    _import(folder, split, np.concatenate([labelled, unlabelled]))
+    driver = mallet.java(Path(__file__).resolve().with_name("MalletEM.java"), len(labelled))
+    theirs = mallet.Training(*map(float, cost(driver, folder).output.split()[-2:]), np.nan)
     ours = seconds(partial(TRAINERS["em"].train, task))
     accuracy = np.mean(TRAINERS["em"].train(task)(split.test).argmax(axis=1) == split.test_labels)
     yield {

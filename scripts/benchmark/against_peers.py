@@ -12,6 +12,7 @@ import yaml
 from measure import Rows, cost, seconds
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from gefl import KeywordClassifier
 from gefl.corpora.named import load_corpus
@@ -39,7 +40,8 @@ def scikit_learn(folder: Path) -> Rows:
         ),
     }
     for job, works in jobs.items():
-        theirs, ours = (seconds(work, repeats=1) for work in works)
+        with threadpool_limits(1, "blas"):  # scikit-learn's L-BFGS is slower with more
+            theirs, ours = (seconds(work, repeats=1) for work in works)
         times = {"scikit-learn": f"{theirs:.2f} s", "gefl": f"{ours:.2f} s"}
         yield {"job": job, **times, "ratio": f"{theirs / ours:.1f}×"}
 

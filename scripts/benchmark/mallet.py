@@ -19,19 +19,23 @@ class Training(NamedTuple):
     seconds: float
     """Between MALLET's own lines that open and close training, so without loading."""
     accuracy: float
-    objective: float | None
+    objective: float
 
 
 def command(tool: str, *arguments: object) -> list[str]:
+    return java(f"cc.mallet.classify.tui.{tool}", *arguments)
+
+
+def java(*arguments: object) -> list[str]:
     home = Path(os.environ.get("MALLET_HOME", ""))
     if not (home / "dist" / "mallet.jar").exists():
         sys.exit(
             "Set MALLET_HOME, for instance after: "
             "micromamba create -p ~/mallet -c conda-forge mallet"
         )
-    java = shutil.which("java", path=home / "bin") or "java"
+    program = shutil.which("java", path=home / "bin") or "java"
     jars = str(home / "dist" / "*")
-    return [java, "-Xmx6g", "-cp", jars, f"cc.mallet.classify.tui.{tool}", *map(str, arguments)]
+    return [program, "-Xmx6g", "-cp", jars, *map(str, arguments)]
 
 
 def run(tool: str, *arguments: object, folder: Path) -> None:
@@ -57,10 +61,12 @@ def write_constraints(path: Path, features: list, classes: list, targets: Array)
 GE_TRAINER = 'MaxEntGETrainer,gaussianPriorVariance=1.0,constraintsFile="constraints.txt"'
 
 
-def train(folder: Path, trainer: str, training_file: str, *options: object) -> Training:
-    files = ["--training-file", training_file, "--testing-file", "test.v", *options]
+def train_ge(folder: Path) -> Training:
+    hide = "--input", "train.v", "--output", "unlabelled.v", "--hide-targets"
+    run("Vectors2Vectors", *hide, folder=folder)
+    files = ["--training-file", "unlabelled.v", "--testing-file", "test.v"]
     arguments = command(
-        "Vectors2Classify", *files, "--trainer", trainer, "--report", "test:accuracy"
+        "Vectors2Classify", *files, "--trainer", GE_TRAINER, "--report", "test:accuracy"
     )
     with subprocess.Popen(
         arguments, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
@@ -72,4 +78,4 @@ def train(folder: Path, trainer: str, training_file: str, *options: object) -> T
     started, finished = (at for at, line in lines if "Trial 0 Training cc." in line)
     objectives = [float(value) for value in re.findall(r"\) = -(\d+\.\d+)", log)]
     accuracy = float(re.findall(r"test data accuracy = ([\d.]+)", log)[0])
-    return Training(finished - started, accuracy, min(objectives, default=None))
+    return Training(finished - started, accuracy, min(objectives))

@@ -96,7 +96,9 @@ def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
         spare.set_axis_off()
         spare.legend(legend.values(), legend, loc="center", handlelength=3)
     else:
-        figure.legend(legend.values(), legend, loc="outside lower center", ncols=3)
+        figure.legend(
+            legend.values(), legend, loc="outside lower center", ncols=3 + (len(legend) == 4)
+        )
 
     title = view.title or results.presentation.title or results.manifest.name
     figure.suptitle(

@@ -65,7 +65,7 @@ def _means(results: Results, rows: pd.DataFrame, view: View) -> Table:
         lines.append(line(["mean", *[""] * (len(keys) - 1)], rows.dropna(subset="trial"), False))
 
     n_trials = rows["trial"].nunique()
-    legend = view.metric.replace("_", " ").capitalize()
+    legend = view.metric.replace("_", " ").capitalize().replace(" f1", "-F1")
     legend += f": mean ± standard deviation over {n_trials} trials" if n_trials > 1 else ""
     if view.metric == "accuracy" and rows["paper"].notna().any():
         legend += f"; {results.presentation.paper.source} in brackets"
