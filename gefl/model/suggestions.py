@@ -23,7 +23,8 @@ def suggest(
     texts: Sequence[str], words: Words | None, count: int, method: str = DEFAULT_METHOD
 ) -> list[Suggestion]:
     """By LDA while no keyword occurs; then by what the model would learn most from."""
-    vocabulary, counts = counted = count_texts(texts, words, method)
+    # The paper's terms, which hold no numbers, make the better topics.
+    vocabulary, counts = counted = count_texts(texts, words, method if words else "ge-fl")
     training = train_on_counts(counted, words, method, work_in_progress=True) if words else None
     if training and len(shown := training.knowledge.associations.columns):
         probabilities = training.model.predict_counts(counts).probabilities

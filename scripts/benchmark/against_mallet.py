@@ -77,7 +77,14 @@ def whole_process(folder: Path) -> Rows:
         "Text2Vectors", "--input", *groups, "--output", "raw.v", *reading.split()
     )
     files = "--training-file unlabelled.v --testing-file few.v --output-classifier model.mallet"
-    trainer = mallet.command("Vectors2Classify", *files.split(), "--trainer", mallet.GE_TRAINER)
+    trainer = mallet.command(
+        "Vectors2Classify",
+        *files.split(),
+        "--trainer",
+        mallet.GE_TRAINER,
+        "--report",
+        "test:accuracy",
+    )
     train = [*GEFL, "train", "20_newsgroups", "--words", "constraints.txt", "--method", "ge-fl"]
     for _ in range(3):
         importing = cost(importer, folder)

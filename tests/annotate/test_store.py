@@ -1,4 +1,6 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -82,3 +84,10 @@ def test_a_documents_label_is_not_silently_replaced(path):
     store.record(WorkAnswer(kind="document", item="key", label="a"))
     with pytest.raises(GeflError, match="is labelled 'a'"):
         store.record(WorkAnswer(kind="document", item="key", label="b"))
+
+
+def test_version_1_answers_open_whole(path):
+    stored = (Path(__file__).parent / "fixtures/answers-v1.ndjson").read_text()
+    path.with_suffix(".answers.ndjson").write_text(stored)
+    answers = [answer.model_dump() for answer in Store(path).read().answers]
+    assert answers == [json.loads(line) for line in stored.splitlines()]

@@ -21,7 +21,7 @@ NOT_DOCUMENTS = (
     ".png", ".jpg", ".jpeg", ".gif", ".zip", ".gz", "thumbs.db", "desktop.ini",
 )  # fmt: skip
 
-_HEADER = re.compile(r"(?:HTTP/.*\n)?(?:[\w-]+:.*\n|[ \t]+\S.*\n)*+")
+_HEADER = re.compile(r"(?:HTTP/.*\n)?(?:[\w.-]+:.*\n|[ \t]+\S.*\n)*+")
 _MIME_ENCODED = re.compile(r"base64|quoted-printable|multipart/|text/html|\?[bq]\?")
 _PAGE = re.compile(r"\s*<(?:!doctype html|html|head|title|body)\b", re.IGNORECASE)
 
