@@ -62,9 +62,8 @@ def _readable(name: str, text: str, content: bytes) -> str:
     if all(f"\n{field}:" in f"\n{header}" for field in ("from", "subject")):
         if _MIME_ENCODED.search(header):
             return _mail_text(content)
-        if text[len(header) :][:1] in ("\r", "\n"):
-            return post_text(text, "subject-and-body")
-    elif name.lower().endswith((".html", ".htm")) or "text/html" in header or _PAGE.match(text):
+        return post_text(text[: len(header)], "subject-and-body") + text[len(header) :]
+    if name.lower().endswith((".html", ".htm")) or "text/html" in header or _PAGE.match(text):
         return page_text(text)
     return text
 
