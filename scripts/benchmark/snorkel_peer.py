@@ -38,7 +38,8 @@ def main() -> None:
         {"analyzer": "char", "ngram_range": (1, 3)} if is_chinese else {"stop_words": "english"}
     )
     features = TfidfVectorizer(sublinear_tf=True, min_df=2, **tokens).fit_transform(texts)
-    model = LogisticRegression(C=10, max_iter=1000).fit(features[covered], labels[covered])
+    model = LogisticRegression(class_weight="balanced", max_iter=1000)
+    model.fit(features[covered], labels[covered])
     predicted = [list(words)[c] for c in model.predict(features)]
     print(json.dumps([time.perf_counter() - started, predicted]))
 
