@@ -7,9 +7,7 @@ from gefl.corpora.documents import DocumentSource, read_documents
 from gefl.support.errors import GeflError
 
 FILES = {
-    "cars/1": "From: a@b\nArticle-I.D.: 1\nNewsgroups: cars\nSubject: Brakes\n\nMüller's car".encode(
-        "latin-1"
-    ),
+    "cars/1": b"From: a@b\nI.D.: 1\nNewsgroups: cars\nSubject: Brakes\n\nM\xfcller's car",
     "cars/deeper/2.txt": b"Note: not a header\n\nengine",
     "space/page.html": b"<title>Orbit</title><script>hidden()</script><p>a &amp; b",
     "space/photo": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x02\0\0\0",
