@@ -57,7 +57,7 @@ def run(
 @click.command()
 @click.argument("folder", metavar="[DIR]", type=FOLDER, default="results")
 def report(folder: Path) -> None:
-    """Redraw tables and figures from stored results, and write DIR/README.md.
+    """Redraw stored results, and write DIR/README.md.
 
     \b
     Example:

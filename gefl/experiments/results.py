@@ -69,7 +69,10 @@ class Results:
         )
         summary = self._with_published(pd.concat([summary, missing], ignore_index=True))
         reasons = summary["dataset"].map(self.manifest.not_run)
-        return summary.assign(note=reasons.map("not run: {}".format, na_action="ignore"))
+        usual = "simulated" if self.manifest.simulated else ""
+        return summary.assign(
+            note=[usual if pd.isna(why) else f"not run: {why}" for why in reasons]
+        )
 
     def _with_published(self, rows: pd.DataFrame) -> pd.DataFrame:
         published = pd.Series(np.nan, index=rows.index)

@@ -1,12 +1,13 @@
 """Bytes become text."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from gefl.corpora.archive import MAX_DOCUMENT_BYTES
 from gefl.corpora.documents.source import DocumentSource
 from gefl.support.errors import GeflError
+from gefl.support.progress import note
 
 # One single-byte code page only: offered more, chardet reads an English file's café as cafй.
 _ENCODINGS = (
@@ -14,6 +15,7 @@ _ENCODINGS = (
     "cp1252", "gb18030", "cp932", "cp949",
 )  # fmt: skip
 _SAMPLE_BYTES = 2**24
+_note_once = cache(note)  # a file is read once for its layout and again for its rows
 
 
 def decode(content: bytes, encoding: str | None = None) -> str:
@@ -25,7 +27,10 @@ def decode(content: bytes, encoding: str | None = None) -> str:
 def read_lines(file: Path, source: DocumentSource) -> Iterator[str]:
     """The lines of `file` with their endings, one at a time."""
     with file.open("rb") as binary:
-        encoding = source.encoding or _encoding_of(binary.read(_SAMPLE_BYTES))
+        sample = binary.read(_SAMPLE_BYTES)
+    encoding = source.encoding or _encoding_of(sample)
+    if not (source.encoding or encoding.lower().startswith("utf") or sample.isascii()):
+        _note_once(f"{source}: read as {encoding}. If letters look wrong, give --encoding.")
     number = 0
     try:
         with file.open(encoding=encoding, newline="") as text:

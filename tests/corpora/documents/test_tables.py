@@ -95,6 +95,11 @@ def test_another_code_page_can_be_named(read):
     assert read(f"text\n{text}\n".encode("cp1251"), encoding="cp1251").texts == [text]
 
 
+def test_a_guessed_code_page_is_mentioned_once(read, capsys):
+    read("text\nGröße der Tür\n".encode("cp1252"))
+    assert capsys.readouterr().err.count("read as Windows-1252") == 1
+
+
 def test_a_wrong_encoding_is_named(read):
     with pytest.raises(GeflError, match="not all of it is utf-8"):
         read("text\ncafé\n".encode("cp1252"), encoding="utf-8")
