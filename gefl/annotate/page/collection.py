@@ -1,6 +1,6 @@
 """The documents on the page, from a user's file or a named corpus."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from gefl.corpora.documents import Documents, DocumentSource, read_documents
 from gefl.corpora.named import corpus_names, load_corpus
@@ -31,6 +31,4 @@ def load_collection(source: DocumentSource) -> Collection:
         documents = Documents(ids, corpus.texts, corpus.labels)
     else:
         documents = read_documents(source, with_labels=bool(source.label_column))
-    # Half an emoji, as truncated JSON leaves, cannot be sent to a browser.
-    texts = [t if t.isascii() else t.encode(errors="replace").decode() for t in documents.texts]
-    return Collection(source.path.name or str(source), replace(documents, texts=texts))
+    return Collection(source.path.name or str(source), documents)
