@@ -26,11 +26,7 @@ def decode(content: bytes, encoding: str | None = None) -> str:
 
 def read_lines(file: Path, source: DocumentSource) -> Iterator[str]:
     """The lines of `file` with their endings, one at a time."""
-    with file.open("rb") as binary:
-        sample = binary.read(_SAMPLE_BYTES)
-    encoding = source.encoding or _encoding_of(sample)
-    if not (source.encoding or encoding.lower().startswith("utf") or sample.isascii()):
-        _note_once(f"{source}: read as {encoding}. If letters look wrong, give --encoding.")
+    encoding = source.encoding or _encoding_of_file(file, source)
     number = 0
     try:
         with file.open(encoding=encoding, newline="") as text:
@@ -46,6 +42,15 @@ def read_lines(file: Path, source: DocumentSource) -> Iterator[str]:
             f"{source}, from line {number + 1} on: not all of it is {encoding} text. "
             "Save it as UTF-8, or name its encoding with --encoding."
         ) from error
+
+
+def _encoding_of_file(file: Path, source: DocumentSource) -> str:
+    with file.open("rb") as binary:
+        sample = binary.read(_SAMPLE_BYTES)
+    encoding = _encoding_of(sample)
+    if not (encoding.lower().startswith("utf") or sample.isascii()):
+        _note_once(f"{source}: read as {encoding}. If letters look wrong, give --encoding.")
+    return encoding
 
 
 def _encoding_of(content: bytes) -> str:
