@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gefl.model.knowledge import gather_knowledge
 from gefl.model.text_model import Predictions
 from gefl.model.training import CountedTexts, Training, train_on_counts
+from gefl.supervision.knowledge import gather_knowledge
 from gefl.supervision.words import Words
 
 PREVIEW_METHOD = "ge-fl"

@@ -38,15 +38,15 @@ def evaluate(
 
     from gefl.cli.outputs import refuse_to_overwrite
     from gefl.corpora.documents import read_batches
-    from gefl.model import evaluation
+    from gefl.evaluation import scores
     from gefl.model.model_file import load_model
-    from gefl.model.reports import evaluation_report
+    from gefl.render.reports import evaluation_report
 
-    result = evaluation.evaluate(
+    result = scores.evaluate(
         load_model(model_path), read_batches(source, with_labels=True), str(source)
     )
     if picture:
-        from gefl.model.confusion_picture import draw_confusion
+        from gefl.render.confusion_picture import draw_confusion
 
         refuse_to_overwrite(picture, source.path, model_path)
         draw_confusion(result, picture)

@@ -58,7 +58,7 @@ def label(
     from gefl.annotate.page.collection import load_collection
     from gefl.annotate.protocol import STUDY_LENGTH
     from gefl.cli.outputs import refuse_to_overwrite
-    from gefl.model.methods import DEFAULT_METHOD
+    from gefl.methods.registry import DEFAULT_METHOD
     from gefl.support.progress import note
 
     names = [name for name in classes.split(",") if name.strip()]

@@ -39,7 +39,7 @@ def predict(
     from gefl.corpora.documents import read_batches
     from gefl.corpora.documents.formats import SUFFIXES
     from gefl.model.model_file import load_model
-    from gefl.model.predictions_file import write_predictions
+    from gefl.render.predictions_file import write_predictions
     from gefl.support.errors import GeflError
     from gefl.support.progress import note, track
 

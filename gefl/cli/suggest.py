@@ -30,8 +30,8 @@ def suggest(
       gefl suggest tickets.csv --words words.yaml --top 10
     """
     from gefl.corpora.documents import read_documents
+    from gefl.methods.registry import DEFAULT_METHOD
     from gefl.model import suggestions
-    from gefl.model.methods import DEFAULT_METHOD
     from gefl.supervision.words import read_words
     from gefl.support.terminal import text_table
 

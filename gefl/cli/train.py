@@ -37,11 +37,11 @@ def train(
     """
     from gefl.cli.outputs import refuse_to_overwrite, refuse_to_replace_with_model
     from gefl.corpora.documents import read_documents
+    from gefl.methods.registry import DEFAULT_METHOD
     from gefl.model import training
-    from gefl.model.labels import training_labels
-    from gefl.model.methods import DEFAULT_METHOD
     from gefl.model.model_file import save_model
-    from gefl.model.training_report import training_report, training_warnings
+    from gefl.render.training_report import training_report, training_warnings
+    from gefl.supervision.labels import training_labels
     from gefl.supervision.words import read_words
     from gefl.support.progress import note
 

@@ -10,8 +10,8 @@ from scipy.special import expit, logit
 
 from gefl.learn.kernels import kernel, softmax
 from gefl.learn.linear import LinearModel
-from gefl.learn.product import multiply
 from gefl.support.arrays import Array, Matrix
+from gefl.support.product import multiply
 from gefl.text.constraint_weights import constraint_weights
 
 _LEAST_PROBABILITY = 1e-6

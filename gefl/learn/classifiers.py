@@ -8,9 +8,9 @@ import numpy as np
 from gefl.learn.fit import fit_linear
 from gefl.learn.kernels import log_softmax
 from gefl.learn.linear import LinearModel
-from gefl.learn.product import multiply
 from gefl.learn.terms import likelihood
 from gefl.support.arrays import Array, Matrix
+from gefl.support.product import multiply
 
 
 class Trained(Protocol):

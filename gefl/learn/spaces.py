@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from gefl.learn.linear import LinearModel
-from gefl.learn.product import multiply
 from gefl.support.arrays import Array, Matrix
+from gefl.support.product import multiply
 
 
 class Rows(NamedTuple):

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from gefl.learn.kernels import log_softmax, softmax, through_softmax
-from gefl.learn.product import multiply
 from gefl.support.arrays import Array, Matrix
+from gefl.support.product import multiply
 
 Term = Callable[[Array], tuple[float, Array]]
 

@@ -1,1 +1,1 @@
-"""The text classifier: its methods, saving, scoring, explanations and word suggestions."""
+"""The trained classifier: training, its file, the estimator, explanations and suggestions."""

@@ -12,12 +12,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from gefl.corpora.documents.table import as_text
-from gefl.model.labels import training_labels
-from gefl.model.methods import DEFAULT_METHOD
-from gefl.model.missing_words import missing_words_warning
+from gefl.methods.registry import DEFAULT_METHOD
 from gefl.model.model_file import load_model, save_model
 from gefl.model.text_model import Predictions
 from gefl.model.training import train
+from gefl.supervision.labels import training_labels
+from gefl.supervision.missing_words import missing_words_warning
 from gefl.supervision.words import Words, read_words, words_from_mapping
 from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
@@ -29,7 +29,7 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
     Parameters
     ----------
     keywords : a dict from class to words, laid out as a YAML words file; or a words file's path
-    method : a name in `gefl.model.methods.METHODS`
+    method : a name in `gefl.methods.registry.METHODS`
     use_labels : learn from `y` too. Off by default, so that cross-validation leaks no labels.
 
     Attributes

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gefl.model.knowledge import keyword_terms
 from gefl.model.text_model import NO_LABEL, TextModel
+from gefl.supervision.knowledge import keyword_terms
 from gefl.support.arrays import Array
 
 

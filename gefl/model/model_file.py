@@ -10,13 +10,14 @@ import numpy as np
 
 from gefl.corpora.archive import MAX_EXPANSION, expansion_allowance
 from gefl.learn.linear import LinearModel
-from gefl.model.text_model import Scorer, TextModel
-from gefl.model.weighting import Frequency, Norm, Weighting
+from gefl.methods.scorer import Scorer
+from gefl.model.text_model import TextModel
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array
 from gefl.support.atomic import atomic_file
 from gefl.support.errors import GeflError
 from gefl.text.vocabulary import TextSettings, Vocabulary
+from gefl.text.weighting import Frequency, Norm, Weighting
 
 VERSION = 1
 _FLOAT = np.dtype("<f4")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gefl.model.methods import DEFAULT_METHOD
+from gefl.methods.registry import DEFAULT_METHOD
 from gefl.model.training import count_texts, train_on_counts
 from gefl.model.word_suggester import WordSuggester
 from gefl.supervision.lda import lda_candidates

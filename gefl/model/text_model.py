@@ -5,21 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gefl.learn.linear import LinearModel
-from gefl.model.weighting import Weighting
+from gefl.methods.scorer import Scorer
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array, Matrix
 from gefl.text.vocabulary import TextSettings, Vocabulary
 
 NO_LABEL = ""
-
-
-@dataclass(frozen=True)
-class Scorer:
-    """What a method fits: counts are weighted, then go through a linear softmax model."""
-
-    weighting: Weighting
-    linear: LinearModel
 
 
 @dataclass(frozen=True)

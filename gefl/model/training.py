@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from gefl.model.knowledge import Knowledge, gather_knowledge, keyword_terms
-from gefl.model.methods import DEFAULT_METHOD, method_named
-from gefl.model.missing_words import describe_missing, missing_words
+from gefl.methods.registry import DEFAULT_METHOD, method_named
 from gefl.model.text_model import TextModel
+from gefl.supervision.knowledge import Knowledge, gather_knowledge, keyword_terms
+from gefl.supervision.missing_words import describe_missing, missing_words
 from gefl.supervision.words import Words
 from gefl.support.arrays import Matrix
 from gefl.support.errors import GeflError

@@ -10,7 +10,7 @@ from gefl.annotate.page.collection import load_collection
 from gefl.annotate.page.modes import work_app
 from gefl.cli import main
 from gefl.corpora.documents import DocumentSource
-from gefl.model.methods import DEFAULT_METHOD
+from gefl.methods.registry import DEFAULT_METHOD
 
 WORDS = """\
 account: [password, signed in]

@@ -7,7 +7,7 @@ import pytest
 
 from gefl.corpora.corpus import Corpus, LabelledText
 from gefl.corpora.sources import EXAMPLES
-from gefl.experiments.cells.confidence import confidence_metrics
+from gefl.evaluation.confidence import confidence_metrics
 from gefl.experiments.cells.stress import STRESSES
 from gefl.supervision.words import words_from_mapping
 

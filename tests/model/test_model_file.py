@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gefl.methods.scorer import Scorer
 from gefl.model.model_file import load_model, save_model
-from gefl.model.text_model import Scorer
-from gefl.model.weighting import Weighting
 from gefl.support.errors import GeflError
+from gefl.text.weighting import Weighting
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "model-v1.gefl"
 TEXTS = ["apple apple car", "credit card", "zebra"]

@@ -5,10 +5,10 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from gefl import GEClassifier
-from gefl.model.diagnosis import doubtful_words
-from gefl.model.methods import METHODS
+from gefl.evaluation.diagnosis import doubtful_words
+from gefl.methods.registry import METHODS
 from gefl.model.training import count_texts, train, train_on_counts
-from gefl.model.training_report import training_report, training_warnings
+from gefl.render.training_report import training_report, training_warnings
 from gefl.supervision.words import words_from_mapping
 from gefl.support.errors import GeflError
 

@@ -14,7 +14,7 @@ from gefl.annotate.page.server import create_app
 from gefl.annotate.page.study import StudySession
 from gefl.annotate.page.work.routes import work_routes
 from gefl.annotate.page.work.session import WorkSession
-from gefl.model.methods import method_named
+from gefl.methods.registry import method_named
 from gefl.supervision.words import read_words
 from gefl.support.errors import GeflError
 

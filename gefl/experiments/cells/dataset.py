@@ -12,9 +12,9 @@ from gefl.corpora.named import load_corpus
 from gefl.experiments.cells.cell import random_numbers
 from gefl.experiments.cells.settings import DataSettings
 from gefl.experiments.cells.stress import STRESSES
-from gefl.model.knowledge import keyword_terms
-from gefl.model.missing_words import missing_words_warning
+from gefl.supervision.knowledge import keyword_terms
 from gefl.supervision.log import Log
+from gefl.supervision.missing_words import missing_words_warning
 from gefl.supervision.words import Words, read_words
 from gefl.support.arrays import Array, Matrix
 from gefl.support.cache import cached, digest

@@ -10,14 +10,14 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gefl.annotate.simulated import PREDICTIVE_LIFT
+from gefl.evaluation.confidence import CONFIDENCE_METRICS, confidence_metrics
+from gefl.evaluation.scores import Evaluation
 from gefl.experiments.cells.cell import Cell, random_numbers
-from gefl.experiments.cells.confidence import CONFIDENCE_METRICS, confidence_metrics
 from gefl.experiments.cells.dataset import Dataset
 from gefl.experiments.cells.split import Split, split_dataset, split_key
 from gefl.experiments.cells.supervise import logged_labels, supervise
 from gefl.experiments.cells.trainers import TRAINERS
 from gefl.learn.fit import NotConvergedWarning
-from gefl.model.evaluation import Evaluation
 from gefl.supervision.log import Kind
 from gefl.support.arrays import Array
 

@@ -14,7 +14,7 @@ from pydantic import (
 from gefl.corpora.formats import PostPart
 from gefl.experiments.schema import Strict
 from gefl.learn.lbfgs import Stopping
-from gefl.model.methods import DEFAULT_METHOD
+from gefl.methods.registry import DEFAULT_METHOD
 from gefl.text.constraint_weights import ConstraintWeighting
 from gefl.text.vocabulary import TextSettings
 

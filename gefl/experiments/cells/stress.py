@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gefl.corpora.corpus import Corpus
-from gefl.model.knowledge import REST
+from gefl.supervision.knowledge import REST
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array
 

@@ -11,10 +11,10 @@ from gefl.experiments.cells.cell import Cell, random_numbers
 from gefl.experiments.cells.settings import Settings
 from gefl.experiments.cells.split import Pool
 from gefl.learn.ge import Labelled
-from gefl.model.knowledge import keyword_terms
 from gefl.model.training import CountedTexts
 from gefl.supervision import references
 from gefl.supervision.associations import Associations
+from gefl.supervision.knowledge import keyword_terms
 from gefl.supervision.lda import frequency_candidates
 from gefl.supervision.log import Kind
 from gefl.supervision.oracle import Oracle

@@ -12,8 +12,8 @@ from gefl.experiments.cells.supervise import FEATURES, REFERENCES
 from gefl.experiments.cells.trainers import TRAINERS
 from gefl.experiments.reporting.presentation import Presentation
 from gefl.experiments.schema import Name, Strict, one_of
-from gefl.model.auto.recipe import STAGES
-from gefl.model.methods import METHODS
+from gefl.methods.auto.recipe import STAGES
+from gefl.methods.registry import METHODS
 
 _CHOICES = {
     "corpus": corpus_names(),

@@ -8,8 +8,8 @@ import polars as pl
 
 from gefl.corpora.documents import Documents
 from gefl.model.model_file import save_model
-from gefl.model.predictions_file import write_predictions
 from gefl.model.text_model import TextModel
+from gefl.render.predictions_file import write_predictions
 from gefl.support.spreadsheet import inert
 
 

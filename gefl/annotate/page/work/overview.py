@@ -8,11 +8,11 @@ import numpy as np
 
 from gefl.annotate.page.collection import Collection
 from gefl.annotate.preview import Preview
-from gefl.model.diagnosis import summarise_classes
-from gefl.model.evaluation import evaluate_pairs
+from gefl.evaluation.diagnosis import summarise_classes
+from gefl.evaluation.scores import evaluate_pairs
 from gefl.model.explanation import learned_words
 from gefl.model.text_model import Predictions
-from gefl.model.training_report import training_warnings
+from gefl.render.training_report import training_warnings
 from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
 

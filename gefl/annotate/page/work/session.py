@@ -16,7 +16,7 @@ from gefl.annotate.page.work.term_index import TermIndex
 from gefl.annotate.preview import PREVIEW_METHOD
 from gefl.annotate.protocol import documents_digest
 from gefl.annotate.word_queue import WordQueue
-from gefl.model.missing_words import near_spellings
+from gefl.supervision.missing_words import near_spellings
 from gefl.supervision.words import Keyword
 from gefl.support.errors import GeflError
 from gefl.text.tokens import normalise

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from gefl.annotate.preview import PREVIEW_METHOD
-from gefl.model.knowledge import keyword_terms
 from gefl.model.training import CountedTexts, count_texts
+from gefl.supervision.knowledge import keyword_terms
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array
 from gefl.text.vocabulary import Vocabulary

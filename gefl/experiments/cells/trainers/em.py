@@ -6,8 +6,8 @@ from gefl.experiments.cells.supervise import Task
 from gefl.experiments.cells.trainers.inputs import Represent, one_hot, predictor, representation
 from gefl.experiments.cells.trainers.registry import Predictor, trainer
 from gefl.learn import classifiers, em
-from gefl.model.weighting import Weighting
 from gefl.support.arrays import Array
+from gefl.text.weighting import Weighting
 
 _BAYES = "labelled labelled_per_class representation document_length first_word_prior class_prior"
 _EM = (

@@ -6,9 +6,9 @@ import numpy as np
 
 from gefl.experiments.cells.supervise import Task
 from gefl.experiments.cells.trainers.registry import Predictor
-from gefl.model.weighting import Weighting
 from gefl.support.arrays import Array, Matrix
 from gefl.text.vocabulary import document_frequencies
+from gefl.text.weighting import Weighting
 
 Represent = Callable[[Matrix], Matrix]
 

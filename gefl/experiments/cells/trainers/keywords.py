@@ -8,12 +8,12 @@ import numpy as np
 from gefl.experiments.cells.split import Unlabelled
 from gefl.experiments.cells.supervise import Task
 from gefl.experiments.cells.trainers.registry import Predictor, trainer
+from gefl.methods.auto.fit import fit_auto
+from gefl.methods.auto.recipe import Recipe, text_settings
 from gefl.model import training
-from gefl.model.auto.fit import fit_auto
-from gefl.model.auto.recipe import Recipe, text_settings
-from gefl.model.knowledge import catch_all_of, gather_knowledge
 from gefl.model.model_file import load_model, save_model
 from gefl.model.text_model import TextModel
+from gefl.supervision.knowledge import catch_all_of, gather_knowledge
 from gefl.support.arrays import Array
 
 

@@ -1,12 +1,12 @@
 """The paper's model: word counts, Schapire's distributions, a prior of variance 1."""
 
 from gefl.learn.fit import fit_linear
-from gefl.model.constraints import loss_terms
-from gefl.model.knowledge import Knowledge
-from gefl.model.text_model import Scorer
-from gefl.model.weighting import Weighting
+from gefl.methods.constraints import loss_terms
+from gefl.methods.scorer import Scorer
+from gefl.supervision.knowledge import Knowledge
 from gefl.support.arrays import Matrix
 from gefl.text.vocabulary import Vocabulary
+from gefl.text.weighting import Weighting
 
 
 def fit_ge_fl(counts: Matrix, vocabulary: Vocabulary, knowledge: Knowledge) -> Scorer:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gefl.learn.linear import LinearModel
-from gefl.model.auto.latent import LatentSpace
+from gefl.methods.auto.latent import LatentSpace
 from gefl.support.arrays import Array, Matrix
 
 _DOCUMENTS_PER_DIRECTION = 10  # with fewer, the discriminant only repeats the labels it is given

@@ -6,12 +6,12 @@ from sklearn import metrics
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from gefl.corpora.documents import Documents
-from gefl.model.evaluation import evaluate
+from gefl.evaluation.scores import evaluate
 from gefl.model.explanation import explain, learned_words
 from gefl.model.training import train
-from gefl.model.weighting import Weighting
 from gefl.supervision.words import words_from_mapping
 from gefl.support.errors import GeflError
+from gefl.text.weighting import Weighting
 
 
 @pytest.mark.parametrize("norm", ["l1", "l2"])

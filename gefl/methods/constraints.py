@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from gefl.learn.terms import Term, generalized_expectation, likelihood
-from gefl.model.knowledge import Knowledge
+from gefl.supervision.knowledge import Knowledge
 from gefl.supervision.references import schapire
 from gefl.support.arrays import Array, Matrix
 from gefl.text.constraint_weights import constraint_weights

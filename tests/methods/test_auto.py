@@ -6,16 +6,16 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from gefl.model.auto import fit, sampling
-from gefl.model.auto.class_prior import class_prior
-from gefl.model.auto.discriminant import Discriminant
-from gefl.model.auto.latent import LatentSpace
-from gefl.model.auto.naive_bayes import word_weights
-from gefl.model.auto.recipe import STAGES, Recipe
-from gefl.model.auto.shares import catch_all_share, offsets_for_shares
+from gefl.methods.auto import fit, sampling
+from gefl.methods.auto.class_prior import class_prior
+from gefl.methods.auto.discriminant import Discriminant
+from gefl.methods.auto.latent import LatentSpace
+from gefl.methods.auto.naive_bayes import word_weights
+from gefl.methods.auto.recipe import STAGES, Recipe
+from gefl.methods.auto.shares import catch_all_share, offsets_for_shares
 from gefl.model.explanation import explain, learned_words
-from gefl.model.knowledge import gather_knowledge
 from gefl.model.training import count_texts, train
+from gefl.supervision.knowledge import gather_knowledge
 from gefl.supervision.words import words_from_mapping
 
 NAMES = {name: [f"{name}aa"] for name in ("ant", "bee", "cow")}

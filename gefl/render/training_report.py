@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from gefl.model.diagnosis import doubtful_words, summarise_classes
-from gefl.model.missing_words import missing_words_warning
+from gefl.evaluation.diagnosis import doubtful_words, summarise_classes
 from gefl.model.training import Training
+from gefl.supervision.missing_words import missing_words_warning
 from gefl.support.terminal import text_table
 
 _MAX_DOUBTS = 10

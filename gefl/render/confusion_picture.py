@@ -8,7 +8,7 @@ from matplotlib import font_manager, rc_context
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 
-from gefl.model.evaluation import Evaluation
+from gefl.evaluation.scores import Evaluation
 from gefl.support.atomic import atomic_file
 from gefl.support.errors import GeflError
 from gefl.support.progress import note

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gefl.learn.product import multiply
-from gefl.model.constraints import keyword_targets
-from gefl.model.knowledge import Knowledge
+from gefl.methods.constraints import keyword_targets
+from gefl.supervision.knowledge import Knowledge
 from gefl.support.arrays import Array, Matrix
+from gefl.support.product import multiply
 from gefl.text.constraint_weights import constraint_weights
 from gefl.text.vocabulary import document_frequencies
 

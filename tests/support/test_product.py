@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from gefl.learn import product
+from gefl.support import product
 
 
 def problem(width, rows=40):

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from gefl.corpora.documents import Documents
-from gefl.model.labels import match_labels
 from gefl.model.text_model import NO_LABEL, TextModel
+from gefl.supervision.labels import match_labels
 from gefl.support.arrays import Array
 from gefl.support.progress import note
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from gefl.learn.fit import fit_linear
 from gefl.learn.linear import LinearModel
-from gefl.learn.product import multiply
 from gefl.learn.terms import generalized_expectation
-from gefl.model.constraints import completed
-from gefl.model.knowledge import Knowledge
+from gefl.methods.constraints import completed
+from gefl.supervision.knowledge import Knowledge
 from gefl.support.arrays import Matrix
+from gefl.support.product import multiply
 from gefl.text.constraint_weights import constraint_weights
 
 _AS_A_KEYWORD = 0.9

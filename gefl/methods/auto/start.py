@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from gefl.learn.fit import fit_linear
-from gefl.model.auto.latent import LatentSpace
-from gefl.model.auto.recipe import Recipe
-from gefl.model.constraints import loss_terms
-from gefl.model.knowledge import Knowledge
+from gefl.methods.auto.latent import LatentSpace
+from gefl.methods.auto.recipe import Recipe
+from gefl.methods.constraints import loss_terms
+from gefl.supervision.knowledge import Knowledge
 from gefl.support.arrays import Array, Matrix
 
 _VARIANCE = 3.0

@@ -4,19 +4,19 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gefl.learn.linear import LinearModel
-from gefl.model.auto.discriminant import Discriminant
-from gefl.model.auto.latent import LatentSpace
-from gefl.model.auto.recipe import FULL_RECIPE, Recipe
-from gefl.model.auto.sampling import sample_rows
-from gefl.model.auto.self_training import SelfTraining
-from gefl.model.auto.start import starting_logits
-from gefl.model.auto.statements import honour_statements
-from gefl.model.ge_fl import fit_ge_fl
-from gefl.model.knowledge import Knowledge
-from gefl.model.text_model import Scorer
-from gefl.model.weighting import Weighting
+from gefl.methods.auto.discriminant import Discriminant
+from gefl.methods.auto.latent import LatentSpace
+from gefl.methods.auto.recipe import FULL_RECIPE, Recipe
+from gefl.methods.auto.sampling import sample_rows
+from gefl.methods.auto.self_training import SelfTraining
+from gefl.methods.auto.start import starting_logits
+from gefl.methods.auto.statements import honour_statements
+from gefl.methods.ge_fl import fit_ge_fl
+from gefl.methods.scorer import Scorer
+from gefl.supervision.knowledge import Knowledge
 from gefl.support.arrays import Matrix
 from gefl.text.vocabulary import Vocabulary, document_frequencies
+from gefl.text.weighting import Weighting
 
 _DISCRIMINANT_DIRECTIONS = 150
 

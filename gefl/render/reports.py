@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from gefl.model.evaluation import Evaluation
+from gefl.evaluation.scores import Evaluation
 from gefl.model.explanation import Evidence, Explanation
 from gefl.support.terminal import printable, text_table
 

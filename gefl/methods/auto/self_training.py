@@ -7,16 +7,16 @@ import numpy as np
 
 from gefl.learn.kernels import softmax
 from gefl.learn.linear import LinearModel
-from gefl.learn.product import multiply
-from gefl.model.auto.class_prior import class_prior
-from gefl.model.auto.discriminant import Discriminant
-from gefl.model.auto.naive_bayes import word_weights
-from gefl.model.auto.recipe import Recipe
-from gefl.model.auto.shares import catch_all_share, offsets_for_shares
-from gefl.model.auto.statements import honour_statements
-from gefl.model.auto.votes import Votes
-from gefl.model.knowledge import Knowledge
+from gefl.methods.auto.class_prior import class_prior
+from gefl.methods.auto.discriminant import Discriminant
+from gefl.methods.auto.naive_bayes import word_weights
+from gefl.methods.auto.recipe import Recipe
+from gefl.methods.auto.shares import catch_all_share, offsets_for_shares
+from gefl.methods.auto.statements import honour_statements
+from gefl.methods.auto.votes import Votes
+from gefl.supervision.knowledge import Knowledge
 from gefl.support.arrays import Array, Matrix
+from gefl.support.product import multiply
 
 _ROUNDS = 10
 _EVIDENCE = 2.5

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 
-from gefl.model.knowledge import catch_all_of, classes_of
+from gefl.supervision.knowledge import catch_all_of, classes_of
 from gefl.supervision.words import Words
 from gefl.supervision.words.words import MAX_CLASSES
 from gefl.support.errors import GeflError

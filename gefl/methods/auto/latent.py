@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from gefl.learn.product import multiply
 from gefl.support.arrays import Array, Matrix
+from gefl.support.product import multiply
 from gefl.text.vocabulary import document_frequencies
 
 _MOST_TERMS = 20_000

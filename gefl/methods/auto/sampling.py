@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gefl.model.knowledge import Knowledge
+from gefl.supervision.knowledge import Knowledge
 from gefl.support.arrays import Array, Matrix
 
 _SIZE = 50_000

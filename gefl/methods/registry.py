@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gefl.model.auto.fit import fit_auto
-from gefl.model.auto.recipe import text_settings
-from gefl.model.ge_fl import fit_ge_fl
-from gefl.model.knowledge import Knowledge
-from gefl.model.text_model import Scorer
+from gefl.methods.auto.fit import fit_auto
+from gefl.methods.auto.recipe import text_settings
+from gefl.methods.ge_fl import fit_ge_fl
+from gefl.methods.scorer import Scorer
+from gefl.supervision.knowledge import Knowledge
 from gefl.support.arrays import Matrix
 from gefl.support.errors import GeflError, did_you_mean
 from gefl.text.vocabulary import TextSettings, Vocabulary

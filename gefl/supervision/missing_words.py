@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from gefl.model.knowledge import keyword_terms
+from gefl.supervision.knowledge import keyword_terms
 from gefl.supervision.words import Words
 from gefl.text.vocabulary import Vocabulary
 

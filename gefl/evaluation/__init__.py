@@ -1,0 +1,1 @@
+"""How good a model and its keywords are: scores, calibration, diagnosis and audits."""
