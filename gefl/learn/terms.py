@@ -23,24 +23,81 @@ def generalized_expectation(
     A constraint that matches no document adds nothing. `pooled` marks classes with equal targets
     of which only the sum is asked for, however it divides among them.
     """
-    totals = weights.sum(axis=0, dtype=np.float64)
-    matched = np.flatnonzero(totals)
-    averaging = (sparse.diags_array(1 / totals[matched]) @ weights.T.tocsr()[matched]).tocsr()
-    averaging = averaging.astype(np.float32)
-    spreading = averaging.T.tocsr()
-    pull = (np.reshape(strengths, (-1, 1)) * targets)[matched]
-    log_targets = np.log(np.where(targets > 0, targets, 1))[matched]
-    pool = pooled[matched] if pooled is not None and pooled.any() else None
+    means = _Means(weights)
+    pull = means.of_matched(strengths) * targets[means.matched]
+    log_targets = np.log(np.where(targets > 0, targets, 1))[means.matched]
+    pool = pooled[means.matched] if pooled is not None and pooled.any() else None
 
-    def term(logits: Array) -> tuple[float, Array]:
-        probabilities = softmax(logits)
-        expected = multiply(averaging, probabilities).astype(np.float64)
+    def divergence(expected: Array) -> tuple[float, Array]:
         if pool is not None:
             pool_means = (expected * pool).sum(axis=1) / np.maximum(pool.sum(axis=1), 1)
             expected = np.where(pool, pool_means[:, None], expected)
-        divergence = float(np.sum(pull * (log_targets - np.log(expected))))
-        gradient = multiply(spreading, (-pull / expected).astype(logits.dtype))
-        return divergence, through_softmax(probabilities, gradient)
+        return float(np.sum(pull * (log_targets - np.log(expected)))), -pull / expected
+
+    return means.term(divergence)
+
+
+def squared_expectation(weights: Matrix, targets: Array, strengths: Array | float = 1.0) -> Term:
+    """As `generalized_expectation`, with |targets[k] - expected[k]|² in place of KL."""
+    return expectation_ranges(weights, targets, targets, strengths)
+
+
+def expectation_ranges(
+    weights: Matrix, low: Array, high: Array, strengths: Array | float = 1.0
+) -> Term:
+    """The squared distance by which each expectation lies outside its range; nothing inside it.
+
+    `low` and `high` are (constraints, classes), with NaN where there is no bound. `weights` and
+    `strengths` are those of `generalized_expectation`.
+    """
+    means = _Means(weights)
+    low, high, strength = low[means.matched], high[means.matched], means.of_matched(strengths)
+
+    def distance(expected: Array) -> tuple[float, Array]:
+        excess = expected - np.fmin(np.fmax(expected, low), high)
+        return float(np.sum(strength * excess**2)), 2 * strength * excess
+
+    return means.term(distance)
+
+
+def posterior_regularization(
+    weights: Matrix, targets: Array, strengths: Array | float = 1.0
+) -> Term:
+    """Ganchev et al. (2010): how far the predictions p are from any q that suits the targets.
+
+        min over q of  sum_d KL(q(. | d) || p(. | d)) + squared_expectation of q
+
+    The best q is p with its logits tilted by one multiplier for each constraint and class. Each
+    call finds the multipliers from the dual problem, starting where the last call ended.
+    """
+    from scipy.optimize import minimize  # slow to import, and no other term needs it
+
+    means = _Means(weights)
+    targets, strength = targets[means.matched], means.of_matched(strengths)
+    # The dual's curvature differs by constraint; in these units it is near 1 for all.
+    unit = (1 / (4 * means.totals[:, None]) + 1 / (2 * strength)) ** -0.5
+    start = np.zeros(targets.size)
+
+    def term(logits: Array) -> tuple[float, Array]:
+        log_p, p = log_softmax(logits.astype(np.float64))
+
+        def project(multipliers: Array) -> tuple[float, Array]:
+            tilted = log_p + multiply(means.spreading, multipliers)
+            log_q, q = log_softmax(tilted)
+            log_normaliser = np.vdot(q, tilted - log_q)
+            slack = np.sum(multipliers**2 / (4 * strength))
+            return float(np.vdot(multipliers, targets) - log_normaliser - slack), q
+
+        def negative_dual(scaled: Array) -> tuple[float, Array]:
+            multipliers = unit * scaled.reshape(targets.shape)
+            value, q = project(multipliers)
+            slope = targets - multiply(means.averaging, q) - multipliers / (2 * strength)
+            return -value, -(unit * slope).ravel()
+
+        tolerance = {"ftol": np.finfo(logits.dtype).eps, "gtol": 0}
+        start[:] = minimize(negative_dual, start, jac=True, method="L-BFGS-B", options=tolerance).x
+        value, q = project(unit * start.reshape(targets.shape))
+        return value, (p - q).astype(logits.dtype)
 
     return term
 
@@ -104,3 +161,30 @@ def total(*terms: Term) -> Term:
         return value, gradient
 
     return term
+
+
+class _Means:
+    """The mean prediction for each constraint's documents, leaving out those that have none."""
+
+    def __init__(self, weights: Matrix) -> None:
+        totals = weights.sum(axis=0, dtype=np.float64)
+        self.matched = totals != 0
+        self.totals = totals[self.matched]
+        averaging = sparse.diags_array(1 / self.totals) @ weights.T.tocsr()[self.matched]
+        self.averaging = averaging.tocsr().astype(np.float32)
+        self.spreading = self.averaging.T.tocsr()
+
+    def of_matched(self, values: Array | float) -> Array:
+        """One value, or one for each constraint, as a column."""
+        return np.broadcast_to(values, self.matched.shape)[self.matched, None]
+
+    def term(self, penalty: Callable[[Array], tuple[float, Array]]) -> Term:
+        """`penalty` gives a value and its gradient for the (constraints, classes) means."""
+
+        def term(logits: Array) -> tuple[float, Array]:
+            probabilities = softmax(logits)
+            value, slope = penalty(multiply(self.averaging, probabilities).astype(np.float64))
+            gradient = multiply(self.spreading, slope.astype(logits.dtype))
+            return value, through_softmax(probabilities, gradient)
+
+        return term

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.optimize import approx_fprime
+from scipy.optimize import approx_fprime, minimize
 from scipy.special import entr, rel_entr, softmax
 
 from gefl.learn import terms
@@ -21,10 +21,33 @@ STRENGTHS = np.array([1, 2, 0.5, 1, 1])
 SHARES = np.array([0.5, 0.3, 0.2, 0])
 ROWS = np.array([7, 2, 3])
 SOFT = rng.dirichlet(np.ones(C), 3) * [[1], [0.25], [0]]
+LOW, HIGH = np.full((2, 5, C), np.nan)
+LOW[0, 0], HIGH[0, 0] = 0.9, 1  # missed from below
+LOW[1, 2], HIGH[1, 2] = 0.001, 0.999  # met
+HIGH[2, 1] = 0.01  # missed from above
+LOW[4, 0] = 0.9
+
+
+def means(p):
+    return WEIGHTS.T[:4] @ p / WEIGHTS.sum(axis=0)[:4, None]
 
 
 def divergences(p):
-    return rel_entr(TARGETS[:4], WEIGHTS.T[:4] @ p / WEIGHTS.sum(axis=0)[:4, None]).sum(axis=1)
+    return rel_entr(TARGETS[:4], means(p)).sum(axis=1)
+
+
+def squared_distance(p):
+    return ((TARGETS[:4] - means(p)) ** 2).sum(axis=1) @ STRENGTHS[:4]
+
+
+def projection(p):
+    """The primal problem, over every document's q."""
+
+    def cost(logits):
+        q = softmax(logits.reshape(N, C), axis=1)
+        return rel_entr(q, p).sum() + 5 * squared_distance(q)
+
+    return minimize(cost, np.log(p).ravel(), tol=1e-7).fun
 
 
 def pooled_divergence(p):
@@ -42,6 +65,15 @@ CASES = {
     "ge with pooled classes": (
         terms.generalized_expectation(matrix, TARGETS, pooled=POOLED),
         pooled_divergence,
+    ),
+    "squared distance": (terms.squared_expectation(matrix, TARGETS, STRENGTHS), squared_distance),
+    "ranges": (
+        terms.expectation_ranges(matrix, LOW, HIGH, STRENGTHS),
+        lambda p: (0.9 - means(p)[0, 0]) ** 2 + 0.5 * (means(p)[2, 1] - 0.01) ** 2,
+    ),
+    "posterior regularization": (
+        terms.posterior_regularization(matrix, TARGETS, 5 * STRENGTHS),
+        projection,
     ),
     "label regularization": (
         terms.label_regularization(SHARES, 3),
