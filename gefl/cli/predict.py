@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @model_argument
-@click.option("--out", type=PATH, default="-", help="The CSV file to write.  [default: stdout]")
+@click.option("--out", type=PATH, default="-", help="A .csv or .xlsx file.  [default: stdout]")
 @click.option("--keep-columns", is_flag=True, help="Add the input's columns to each row.")
 @click.option(
     "--min-confidence",
@@ -25,40 +25,29 @@ if TYPE_CHECKING:
 def predict(
     model_path: Path, source: "DocumentSource", out: Path, keep_columns: bool, min_confidence: float
 ) -> None:
-    """Label documents: one CSV row for each, in order.
+    """Label documents: one row for each, in order.
 
     A document with no word that the model knows gets a blank label and confidence 0.
 
     \b
     Examples:
-      gefl predict tickets.gefl new.xlsx --keep-columns --out labelled.csv
+      gefl predict tickets.gefl new.xlsx --keep-columns --out labelled.xlsx
       echo "my parcel is late" | gefl predict tickets.gefl -
     """
 
-    from gefl.cli.outputs import output_file, refuse_to_overwrite
+    from gefl.cli.outputs import check_output, output_file, table_format
     from gefl.corpora.documents import read_batches
-    from gefl.corpora.documents.formats import SUFFIXES
     from gefl.model.model_file import load_model
     from gefl.render.predictions_file import write_predictions
-    from gefl.support.errors import GeflError
     from gefl.support.progress import note, track
 
     if not 0 <= min_confidence <= 1:  # click's range lets NaN through
         raise click.BadParameter("must be between 0 and 1.", param_hint="--min-confidence")
-    refuse_to_overwrite(out, source.path, model_path)
-    if out.suffix.lower() in (
-        ".tsv",
-        ".gz",
-        ".gefl",
-        *SUFFIXES["xlsx"],
-        *SUFFIXES["jsonl"],
-        *SUFFIXES["parquet"],
-    ):
-        raise GeflError(f"{out}: predictions are written as CSV. End the name in .csv.")
+    check_output(out, "predictions file", source.path, model_path)
     model = load_model(model_path)
     batches = track(read_batches(source, with_columns=keep_columns), "Batches")
     with output_file(out) as file:
-        tally = write_predictions(model, batches, file, min_confidence)
+        tally = write_predictions(model, batches, file, min_confidence, table_format(out))
     for count, why in (tally.unknown, "no known word"), (tally.unsure, "too little confidence"):
         if count:
             note(f"{count:,} of {tally.documents:,} documents have a blank label: {why}.")

@@ -1,19 +1,72 @@
-"""Cells for a CSV file that a spreadsheet will not run as formulas."""
+"""Tables that open in a spreadsheet as they were written, and in which text never runs."""
 
+import codecs
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date, datetime, time, timedelta
 from functools import lru_cache
+from io import BytesIO
+from pathlib import Path
+from tempfile import SpooledTemporaryFile, TemporaryDirectory
+from typing import Any, BinaryIO, Literal
 
 import polars as pl
 
+from gefl.support.errors import GeflError
 from gefl.support.terminal import CONTROL_CHARACTER
 
+Columns = Mapping[str, Any]
+"""Each heading with its cells: a list of strings, or an array of numbers."""
+TableFormat = Literal["csv", "xlsx", "stream"]
+"""A stream is CSV for another program: written as it comes, and never with a byte-order mark."""
+
+_DECIMALS = 6
 _FORMULA = r"^\s*[=+\-@]"
-_NUMBER = r"^[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?$"
+_NO_FORMULA = r"""(?x) ^\s* (?:
+    [+-] \p{Sc}? \s? [.,]?\d [\d.,'\s]* (?: [eE][+-]?\d+ | [%\p{Sc}] )?    # an amount
+    | \+ [\d()./-]* [\d)] \s+ [\d(] [\d\s()./-]*    # a telephone number: its space is no operator
+    | -+ | \+                                       # a sign that stands for "none" or "yes"
+) \s*$"""
+_MAX_SHEET_ROWS = 1_048_576
+_MAX_SHEET_COLUMNS = 16_384
+MAX_CELL_CHARACTERS = 32_767
+_TIME_FORMATS = {
+    date: "yyyy-mm-dd",
+    datetime: "yyyy-mm-dd hh:mm:ss",
+    time: "hh:mm:ss",
+    timedelta: "[h]:mm:ss",
+}
+
+
+def write_table(
+    parts: Iterable[Columns], file: BinaryIO, table_format: TableFormat = "csv"
+) -> None:
+    """Write a table, one part at a time.
+
+    Args:
+        parts: Successive rows, all under the same headings.
+        file: Where to write.
+        table_format: In CSV, text that a spreadsheet would run gets a leading apostrophe. In a
+            workbook, text is typed as text, and a list may also hold numbers and dates.
+    """
+    if table_format == "xlsx":
+        _write_workbook(parts, file)
+    elif table_format == "csv":
+        _write_marked(_csv_blocks(parts), file)
+    else:
+        file.writelines(_csv_blocks(parts))
+
+
+def table_bytes(columns: Columns, table_format: TableFormat = "csv") -> bytes:
+    """The content of a file that holds one whole table."""
+    write_table([columns], file := BytesIO(), table_format)
+    return file.getvalue()
 
 
 def inert(texts: list[str]) -> pl.Series:
-    """A spreadsheet reads a cell that starts with an apostrophe as text."""
+    """Cells for a CSV file. A spreadsheet reads one that starts with an apostrophe as text."""
     cell = pl.first().str.replace_all(CONTROL_CHARACTER, "\ufffd")
-    is_formula = cell.str.contains(_FORMULA) & ~cell.str.contains(_NUMBER)
+    is_formula = cell.str.contains(_FORMULA) & ~cell.str.contains(_NO_FORMULA)
     safe = pl.when(is_formula).then(pl.lit("'") + cell).when(cell != "").then(cell)
     return pl.Series(texts, dtype=pl.String).to_frame().select(safe).to_series()
 
@@ -21,3 +74,71 @@ def inert(texts: list[str]) -> pl.Series:
 @lru_cache(maxsize=4096)
 def inert_text(text: str) -> str:
     return inert([text]).item() or ""
+
+
+def _csv_blocks(parts: Iterable[Columns]) -> Iterator[bytes]:
+    for number, part in enumerate(parts):
+        if not number:
+            yield _csv([inert([heading]) for heading in part])
+        yield _csv([inert(c) if isinstance(c, list) else pl.Series(c) for c in part.values()])
+
+
+def _csv(columns: list[pl.Series]) -> bytes:
+    frame = pl.DataFrame({str(number): column for number, column in enumerate(columns)})
+    frame.write_csv(block := BytesIO(), include_header=False, float_precision=_DECIMALS)
+    return block.getvalue()
+
+
+def _write_marked(blocks: Iterable[bytes], file: BinaryIO) -> None:
+    """Excel needs a byte-order mark to read UTF-8. Plain ASCII goes without, for other programs."""
+    is_ascii = True
+    with SpooledTemporaryFile(2**24) as held:
+        for block in blocks:
+            is_ascii = is_ascii and block.isascii()
+            held.write(block)
+        file.write(b"" if is_ascii else codecs.BOM_UTF8)
+        held.seek(0)
+        shutil.copyfileobj(held, file, 2**20)
+
+
+def _write_workbook(parts: Iterable[Columns], file: BinaryIO) -> None:
+    from xlsxwriter import Workbook
+
+    with TemporaryDirectory(prefix="gefl-") as folder:
+        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        with Workbook(draft := Path(folder, "table.xlsx"), options) as book:
+            sheet = book.add_worksheet()
+            sheet.freeze_panes(1, 0)
+            styles = {kind: book.add_format({"num_format": f}) for kind, f in _TIME_FORMATS.items()}
+            for row, cells in enumerate(_sheet_rows(parts)):
+                for column, cell in enumerate(cells):
+                    if not isinstance(cell, str):
+                        sheet.write(row, column, cell, styles.get(type(cell)))
+                    elif cell.startswith("<r>"):  # which XlsxWriter would copy out as its own XML
+                        sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
+                    elif cell:
+                        sheet.write_string(row, column, cell)
+        with draft.open("rb") as finished:
+            shutil.copyfileobj(finished, file)
+
+
+def _sheet_rows(parts: Iterable[Columns]) -> Iterator[Iterable[Any]]:
+    """The headings and the rows, unless a sheet would cut some of them off."""
+    rows = 1
+    for number, part in enumerate(parts):
+        columns = [cells if isinstance(cells, list) else cells.tolist() for cells in part.values()]
+        rows += len(columns[0])
+        if rows > _MAX_SHEET_ROWS or len(columns) > _MAX_SHEET_COLUMNS:
+            raise GeflError(
+                f"A workbook holds at most {_MAX_SHEET_ROWS:,} rows and {_MAX_SHEET_COLUMNS:,} "
+                "columns. Write a .csv file."
+            )
+        for heading, cells in zip(part, columns, strict=True):
+            if any(isinstance(cell, str) and len(cell) > MAX_CELL_CHARACTERS for cell in cells):
+                raise GeflError(
+                    f"The column '{heading}' has a cell of over {MAX_CELL_CHARACTERS:,} "
+                    "characters, which a workbook cannot hold. Write a .csv file."
+                )
+        if not number:
+            yield part.keys()
+        yield from zip(*columns, strict=True)

@@ -44,7 +44,7 @@ def test_a_killed_training_leaves_a_whole_model():
 
 @pytest.mark.parametrize("out", ["old.csv", "-"])
 def test_a_full_disk_is_a_clear_error(out):
-    Path("old.csv").write_text("earlier")
+    Path("old.csv").write_text(earlier := "id,label,confidence,p_a\n")
     with Path("redirected").open("w") as stdout:
         done = subprocess.run(
             [*GEFL, "predict", "m.gefl", "tickets.csv", "--out", out],
@@ -54,7 +54,7 @@ def test_a_full_disk_is_a_clear_error(out):
             text=True,
         )
     assert done.returncode == 2 and "File too large" in done.stderr
-    assert Path("old.csv").read_text() == "earlier" and not list(Path().glob(".*.part"))
+    assert Path("old.csv").read_text() == earlier and not list(Path().glob(".*.part"))
 
 
 def test_training_matches_labels_as_scoring_does(gefl):
