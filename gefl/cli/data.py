@@ -20,6 +20,7 @@ def data() -> None:
 def list_corpora() -> None:
     """Show each corpus and where it is."""
     from gefl.corpora.named import corpus_names, locate, source_of
+    from gefl.corpora.sources import CAVEATS
     from gefl.support.terminal import text_table
 
     rows = []
@@ -29,6 +30,7 @@ def list_corpora() -> None:
         where = "embedded" if source.embedded else str(paths[0]) if paths else missing
         rows.append([name, source.credit, where])
     click.echo(text_table(["corpus", "credit", "where"], rows))
+    click.echo(f"\nindustry-sector: {CAVEATS['industry-sector']}.")
 
 
 @data.command()
@@ -36,12 +38,14 @@ def list_corpora() -> None:
 def fetch(names: tuple[str, ...]) -> None:
     """Download what is missing, and check each corpus's class counts."""
     from gefl.corpora.named import load_corpus
+    from gefl.corpora.sources import CAVEATS
     from gefl.support.errors import CorpusUnavailable
 
     for name in names:
         try:
             corpus = load_corpus(name)
         except CorpusUnavailable as error:
-            raise CorpusUnavailable(f"{name}: {error}. Put it there.") from error
-        sizes = f"{len(corpus.documents):,} documents in {len(set(corpus.labels))} classes"
-        click.echo(f"{name}: {sizes}, digest {corpus.digest[:16]}")
+            raise CorpusUnavailable(f"{name}: {error}.") from error
+        sizes = f"{len(corpus.documents):,} documents in {len(corpus.classes)} classes"
+        caveat = f" ({CAVEATS[name]})" if name in CAVEATS else ""
+        click.echo(f"{name}: {sizes}, digest {corpus.digest[:16]}{caveat}")

@@ -36,6 +36,11 @@ class Corpus:
         return [document.label for document in self.documents]
 
     @property
+    def classes(self) -> list[str]:
+        """Sorted. A document with several has them joined by '|' in its label."""
+        return sorted({name for label in set(self.labels) for name in label.split("|")})
+
+    @property
     def digest(self) -> str:
         """The same for an archive and its unpacked folder."""
         return digest(*("\0".join(map(str, document)).encode() for document in self.documents))

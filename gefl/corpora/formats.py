@@ -1,6 +1,7 @@
 """How the files of each public corpus become labelled texts."""
 
 import csv
+import gzip
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -71,9 +72,12 @@ def thucnews(path: Path) -> Texts:
         yield LabelledText(text, THUCNEWS_CLASSES[int(number)])
 
 
-def example(path: Path) -> Texts:
-    for row in csv.DictReader(_lines(path)):
-        yield LabelledText(row["text"], row["label"])
+def text_and_label(path: Path) -> Texts:
+    """A CSV with those two columns, gzipped or not. Several labels stay joined by '|'."""
+    open_text = gzip.open if path.suffix == ".gz" else open
+    with open_text(path, "rt", encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file, restval=""):
+            yield LabelledText(row["text"], row["label"])
 
 
 def _lines(path: Path) -> list[str]:

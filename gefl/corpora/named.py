@@ -1,15 +1,17 @@
 """Find, fetch and load a corpus by name: $GEFL_DATA first, then the cache, then a download."""
 
+import csv
 import os
+import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from gefl.corpora import formats
 from gefl.corpora.archive import read_members
 from gefl.corpora.corpus import ClassChoice, Corpus, LabelledText
 from gefl.corpora.download import download
-from gefl.corpora.sources import EXAMPLES, SOURCES, SUBSETS, Source
+from gefl.corpora.sources import EXAMPLES, SOURCES, SUBSETS, Size, Source
 from gefl.support.cache import cache_folder, cached, digest
 from gefl.support.errors import CorpusUnavailable, GeflError, did_you_mean
 
@@ -27,6 +29,13 @@ def source_of(name: str) -> Source:
 def load_corpus(
     name: str, classes: ClassChoice | None = None, part: formats.PostPart = "body"
 ) -> Corpus:
+    """Read a named corpus, downloading it if need be, and check its counts.
+
+    Args:
+        name: One of `corpus_names()`.
+        classes: The labels to keep, or classes with the labels that each gathers. All by default.
+        part: What to read of a newsgroup post.
+    """
     source, paths = source_of(name), fetch(name)
     key = digest("documents", source.filename, part, files_digest(paths))
     corpus = Corpus(name, cached(key, lambda: _read(source, paths, part)))
@@ -40,9 +49,12 @@ def locate(name: str) -> list[Path]:
     source = source_of(name)
     if source.embedded:
         return [EXAMPLES / source.filename]
+    forms: list[Sequence[str]] = [[source.filename], [f"tasks/{source.filename}"]]
+    if source.unpacked:
+        forms += [source.unpacked, [source.filename.partition(".")[0]]]
     for folder in _search_path():
-        for names in ([source.filename], source.unpacked, [source.filename.partition(".")[0]]):
-            if names and all((folder / entry).exists() for entry in names):
+        for names in forms:
+            if all((folder / entry).exists() for entry in names):
                 return [folder / entry for entry in names]
     return []
 
@@ -54,13 +66,11 @@ def fetch(name: str) -> list[Path]:
     source = source_of(name)
     if source.url is None:
         raise CorpusUnavailable(
-            f"its corpus has no verified download address, and neither {source.filename} nor its "
-            "unpacked folder is in the folder that GEFL_DATA names"
+            f"it has no download address. Convert github.com/{source.converted_from} to "
+            f"{source.filename}, with the columns text and label, and put that in the folder that "
+            "GEFL_DATA names"
         )
-    remedy = (
-        f"Get {source.filename} another way and put it in {_search_path()[0]}, "
-        "or set GEFL_DATA to the folder that holds it."
-    )
+    remedy = f"Get {source.filename} another way and put it in the folder that GEFL_DATA names"
     target = _search_path()[-1] / source.filename
     download(source.url, source.sha256, target, lambda draft: _read(source, [draft]), remedy)
     return [target]
@@ -84,16 +94,24 @@ def _read(
         documents = [document for path in paths for document in source.read(path, **options)]
     except GeflError:
         raise
-    except (ValueError, IndexError, OSError) as error:
+    except (ValueError, LookupError, OSError, EOFError, csv.Error, zlib.error) as error:
         raise GeflError(f"{paths[0]}: not in this corpus's format. {remedy}") from error
     if not documents:
         raise GeflError(f"{paths[0]}: holds no document of this corpus. {remedy}")
-    found = Counter(document.label for document in documents)
-    expected = Counter(source.class_counts or found)
-    for label in sorted(found | expected):
-        if found[label] != expected[label]:
-            raise GeflError(
-                f"{paths[0]}: class '{label}' has {found[label]:,} documents, "
-                f"not {expected[label]:,}. {remedy}"
-            )
+    if mismatch := _mismatch(Corpus(source.filename, documents), source.expected):
+        raise GeflError(f"{paths[0]}: {mismatch}. {remedy}")
     return documents
+
+
+def _mismatch(corpus: Corpus, expected: Mapping[str, int] | Size) -> str | None:
+    if isinstance(expected, Size):
+        size = Size(len(corpus.documents), len(corpus.classes))
+        described = "{:,} documents in {} classes".format
+        return None if size == expected else f"has {described(*size)}, not {described(*expected)}"
+    found: Counter[str] = Counter()
+    for label, count in Counter(corpus.labels).items():
+        found[next((name for name in expected if label.startswith(f"{name}.")), label)] += count
+    for name in sorted({*found, *expected}):
+        if found[name] != expected.get(name, 0):
+            return f"class '{name}' has {found[name]:,} documents, not {expected.get(name, 0):,}"
+    return None

@@ -3,24 +3,39 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from gefl.corpora import formats
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
+class Size(NamedTuple):
+    documents: int
+    classes: int
+
+
 @dataclass(frozen=True)
 class Source:
+    """The file of a named corpus."""
+
     filename: str
     read: Callable[..., formats.Texts]
     credit: str
-    class_counts: Mapping[str, int] | None
-    """None where we have had no copy to count."""
+    expected: Mapping[str, int] | Size
+    """The documents in each class, which also counts those of its subclasses; or the totals."""
     unpacked: tuple[str, ...] = ()
     """The folders that the archive unpacks to."""
     url: str | None = None
     sha256: str | None = None
+    converted_from: str | None = None
+    """For a file that no one publishes in this form, the GitHub repository with its content."""
     embedded: bool = False
+
+
+def _task(name: str, documents: int, classes: int, credit: str, repository: str) -> Source:
+    size = Size(documents, classes)
+    return Source(f"{name}.csv.gz", formats.text_and_label, credit, size, converted_from=repository)
 
 
 _BYDATE_COUNTS = {
@@ -46,6 +61,33 @@ _BYDATE_COUNTS = {
     "talk.religion.misc": 628,
 }
 _GITHUB = "https://raw.githubusercontent.com"
+_POLYAI = "PolyAI-LDN/task-specific-datasets"
+_SINICA = "AcademiaSinicaNLPLab/sentiment_dataset"
+_TASKS = (
+    ("banking77", 13_083, 77, "Casanueva et al. 2020", _POLYAI),
+    ("stackoverflow", 13_100, 20, "Xu et al. 2015", "jacoxu/StackOverflow"),
+    ("trec", 5952, 6, "Li and Roth 2002", _SINICA),
+    ("sst2", 9613, 2, "Socher et al. 2013", _SINICA),
+    (
+        "tweet-emotion",
+        5052,
+        4,
+        "Mohammad et al. 2018, Barbieri et al. 2020",
+        "cardiffnlp/tweeteval",
+    ),
+    ("cfpb", 1526, 9, "US Consumer Financial Protection Bureau", "ZiyuYan9/consumer_complaints"),
+    ("dbpedia14", 10_000, 14, "Zhang, Zhao and LeCun 2015", "J-zin/DHIM"),
+    (
+        "airline",
+        9178,
+        10,
+        "CrowdFlower 2015",
+        "satyajeetkrjha/kaggle-Twitter-US-Airline-Sentiment-",
+    ),
+    ("reuters10-multi", 9035, 10, "Lewis 1997", "mihaibogdan10/json-reuters-21578"),
+    ("absa-multi", 3041, 5, "Pontiki et al. 2014", "kash1102/Mining-opinion-Features"),
+    ("nlupp-multi", 1983, 48, "Casanueva et al. 2022", _POLYAI),
+)
 
 SOURCES = {
     "20-newsgroups": Source(
@@ -77,9 +119,20 @@ SOURCES = {
     "industry-sector": Source(
         "sector.tar.gz",
         formats.industry_sector,
-        "distributed by Andrew McCallum",
-        class_counts=None,
+        "Market Guide, CMU Text Learning Group",
+        {
+            "basic.materials": 949,
+            "energy": 355,
+            "financial": 964,
+            "healthcare": 399,
+            "technology": 1099,
+            "transportation": 515,
+            "utilities": 300,
+        },
         unpacked=("sector",),
+        # A third party's copy. GitHub packs it anew, so it has no lasting checksum.
+        url="https://github.com/purplebuttercup/pattern-recognition/archive"
+        "/e0f16fe95523c37785983156bb9c60da0b2d4aea.tar.gz",
     ),
     "movie-reviews": Source(
         "review_polarity.tar.gz",
@@ -116,9 +169,10 @@ SOURCES = {
         "/6cb26819af7b646275aff8a4693676f2849e67f6/THUCNews/data/dev.txt",
         sha256="6ed73aa2c57ee1560c8f76570d48735c4b1c29ae4983fe3523d56e115813e175",
     ),
+    **{task[0]: _task(*task) for task in _TASKS},
     "generated-tickets": Source(
         "tickets.csv",
-        formats.example,
+        formats.text_and_label,
         "generated from model-written templates",
         dict.fromkeys(("account", "billing", "delivery", "faults"), 150),
         embedded=True,
@@ -132,3 +186,7 @@ SUBSETS = {
     "financial-healthcare": ("industry-sector", ("financial", "healthcare")),
 }
 """The paper's two-class tasks: a source and its classes."""
+
+_SMALLER_EDITION = "financial and healthcare have 1,363 pages in this edition, to the paper's 1,394"
+CAVEATS = dict.fromkeys(("industry-sector", "financial-healthcare"), _SMALLER_EDITION)
+"""What must be said wherever a corpus appears."""

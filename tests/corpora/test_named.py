@@ -1,5 +1,6 @@
 """Named corpora: downloads from a loopback server, trees made here, and the real archives."""
 
+import gzip
 import hashlib
 import io
 import socket
@@ -11,8 +12,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from gefl.corpora import download
 from gefl.corpora.named import load_corpus
-from gefl.corpora.sources import SOURCES
+from gefl.corpora.sources import SOURCES, Size
 from gefl.support.errors import CorpusUnavailable, GeflError
 
 POST = b"Newsgroups: %s\nSubject: greetings\n\nA writes:\n> quoted\ncaf\xe9 %d\n-- \nsignature"
@@ -42,6 +44,7 @@ def data(tmp_path, monkeypatch, empty_cache):
     (folder := tmp_path / "data").mkdir()
     monkeypatch.setenv("GEFL_DATA", str(folder))
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setattr(download, "_SECONDS_BEFORE_RETRIES", (0, 0))
     return folder
 
 
@@ -49,7 +52,7 @@ def data(tmp_path, monkeypatch, empty_cache):
 def publish(monkeypatch, data):
     def at(url, sha256=None):
         counts = dict.fromkeys(GROUPS, 2)
-        small = replace(SOURCES["20-newsgroups"], url=url, sha256=sha256, class_counts=counts)
+        small = replace(SOURCES["20-newsgroups"], url=url, sha256=sha256, expected=counts)
         monkeypatch.setitem(SOURCES, "20-newsgroups", small)
 
     at(None)
@@ -64,6 +67,7 @@ def server():
             half = len(ARCHIVE) // 2
             body = {
                 "/good": ARCHIVE,
+                "/flaky": ARCHIVE if len(httpd.requests) == 3 else ARCHIVE[:half],
                 "/truncated": ARCHIVE[:half],
                 "/corrupt": ARCHIVE[:half] + b"\0" * 8 + ARCHIVE[half + 8 :],
             }.get(self.path)
@@ -89,6 +93,12 @@ def test_downloads_once(server, publish):
     assert server.requests == ["/good"]
 
 
+def test_a_failed_download_is_tried_again(server, publish):
+    publish(f"{server.url}/flaky")
+    assert len(load_corpus("20-newsgroups").documents) == 6
+    assert len(server.requests) == 3
+
+
 @pytest.mark.parametrize(
     ("path", "has_checksum", "cause"),
     [
@@ -106,15 +116,12 @@ def test_a_bad_download_leaves_nothing(server, publish, empty_cache, path, has_c
     assert not list((empty_cache / "corpora").iterdir())
 
 
-def test_without_a_connection_it_says_what_to_put_where(publish, data, gefl):
+def test_without_a_connection_it_says_what_to_put_where(publish, gefl):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         publish(f"http://127.0.0.1:{closed.getsockname()[1]}/file")
         message = gefl("data", "fetch", "med-space", status=2).stderr
-    assert (
-        "no connection" in message
-        and f"20news-19997.tar.gz another way and put it in {data}" in message
-    )
+    assert "no connection. Get 20news-19997.tar.gz another way" in message
 
 
 def test_an_archive_and_its_folder_read_alike(publish, data):
@@ -157,9 +164,8 @@ def test_classes_by_name(publish, data):
         load_corpus("20-newsgroups", ["sci", "sci.med"])
 
 
-def test_industry_sector(data):
-    with pytest.raises(CorpusUnavailable, match=r"sector\.tar\.gz"):
-        load_corpus("financial-healthcare")
+@pytest.mark.parametrize("top", ["sector", "repository/doc1"])
+def test_industry_sector(data, monkeypatch, top):
     page = b"HTTP/1.0 200 OK\r\nServer: x\r\n\r\n<p>%s<script>hidden</script>"
     files = {
         "sector/financial.sector/banking.sector/money.center.banks.industry/http_a": page
@@ -168,17 +174,35 @@ def test_industry_sector(data):
         "sector/healthcare.sector/drugs.industry/http_c": page % b"pills",
         "sector/energy.sector/coal.industry/http_d": page % b"mines",
     }
-    (data / "sector.tar.gz").write_bytes(archive(files))
+    files = {name.replace("sector", top, 1): page for name, page in files.items()}
+    (data / "sector.tar.gz").write_bytes(archive(files | {"repository/data/notes.txt": b"x"}))
+    with pytest.raises(GeflError, match=r"'basic\.materials' has 0 documents, not 949"):
+        load_corpus("financial-healthcare")
+    counts = {"financial": 2, "healthcare": 1, "energy": 1}
+    small = replace(SOURCES["industry-sector"], expected=counts)
+    monkeypatch.setitem(SOURCES, "industry-sector", small)
     corpus = load_corpus("financial-healthcare")
     assert [text.strip() for text in corpus.texts] == ["loans", "risk", "pills"]
     assert corpus.labels == ["financial", "financial", "healthcare"]
     assert load_corpus("industry-sector", ["banking", "energy"]).labels == ["energy", "banking"]
 
 
-@pytest.mark.parametrize("name", [name for name, source in SOURCES.items() if source.url])
-def test_real_corpora_hold_no_header(name, need_corpus):
+@pytest.mark.parametrize("place", ["absa-multi.csv.gz", "tasks/absa-multi.csv.gz"])
+def test_a_corpus_that_users_supply(data, monkeypatch, place):
+    with pytest.raises(CorpusUnavailable, match=r"Mining-opinion-Features to absa-multi\.csv\.gz"):
+        load_corpus("absa-multi")
+    packed = gzip.compress(b'text,label\n"dear\n\nfish",food|price\nrude,service\n')
+    for content, problem in (packed[:-9], "format"), (packed, "2 documents in 3 classes, not 3,0"):
+        unpack({place: content}, data)
+        with pytest.raises(GeflError, match=problem):
+            load_corpus("absa-multi")
+    monkeypatch.setitem(SOURCES, "absa-multi", replace(SOURCES["absa-multi"], expected=Size(2, 3)))
+    assert load_corpus("absa-multi").documents[0][:2] == ("dear\n\nfish", "food|price")
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_real_corpora_have_their_counts_and_no_header(name, need_corpus):
     need_corpus(name)
     corpus = load_corpus(name)
-    assert len(corpus.documents) == sum(SOURCES[name].class_counts.values())
     headers = ("Xref:", "Path:", "Newsgroups:", "MIME-Version:", "Date:", "HTTP/")
     assert sum(text.startswith(headers) for text in corpus.texts) < len(corpus.texts) / 500

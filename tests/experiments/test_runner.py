@@ -135,10 +135,10 @@ def test_ties_favour_no_class(run, config, tmp_path):
 
 def test_a_missing_corpus_is_shown_as_not_run(gefl, config, tmp_path, monkeypatch):
     monkeypatch.setenv("GEFL_DATA", str(tmp_path))
-    paper = {"values": {"financial-healthcare": {"ge-fl": 0.91}}}
-    path = config(datasets=["financial-healthcare", "generated-tickets"], paper=paper)
+    paper = {"values": {"trec": {"ge-fl": 0.91}}}
+    path = config(datasets=["trec", "generated-tickets"], paper=paper)
     printed = gefl("run", path, "--out", tmp_path, "--jobs", 1).stdout
-    assert "not run (0.91)" in printed and "sector.tar.gz" in printed
+    assert "not run (0.91)" in printed and "trec.csv.gz" in printed
     assert set(pd.read_csv(tmp_path / "small/runs.csv").dataset) == {"generated-tickets"}
 
 
