@@ -54,8 +54,8 @@ def label(
     if not (study or words_path):
         raise click.UsageError("Name the file to keep your words in: --words FILE.")
 
-    from gefl.annotate.page import modes, server
-    from gefl.annotate.page.collection import load_collection
+    from gefl.annotate import modes, server
+    from gefl.annotate.collection import load_collection
     from gefl.annotate.protocol import STUDY_LENGTH
     from gefl.cli.outputs import refuse_to_overwrite
     from gefl.methods.registry import DEFAULT_METHOD

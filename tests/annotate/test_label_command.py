@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from gefl.annotate.page.server import listen
+from gefl.annotate.server import listen
 from gefl.cli import main
 
 

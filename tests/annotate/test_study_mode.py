@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from gefl.annotate.page.collection import load_collection
-from gefl.annotate.page.study import StudySession
+from gefl.annotate.collection import load_collection
+from gefl.annotate.study import StudySession
 from gefl.cli import main
 from gefl.corpora.documents import DocumentSource
 from gefl.supervision.log import Answer, read_log

@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 from fastapi.testclient import TestClient
 
-from gefl.annotate.page.collection import load_collection
-from gefl.annotate.page.modes import work_app
+from gefl.annotate.collection import load_collection
+from gefl.annotate.modes import work_app
 from gefl.cli import main
 from gefl.corpora.documents import DocumentSource
 from gefl.methods.registry import DEFAULT_METHOD

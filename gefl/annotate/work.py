@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from gefl.annotate.page.collection import Collection
-from gefl.annotate.page.saving.answers import WorkAnswer, typed_name
-from gefl.annotate.page.saving.store import Saved, Store
-from gefl.annotate.page.work.models import Models, Taught
-from gefl.annotate.page.work.overview import Overview
-from gefl.annotate.page.work.snippets import snippets
-from gefl.annotate.page.work.term_index import TermIndex
+from gefl.annotate.collection import Collection
+from gefl.annotate.models import Models, Taught
+from gefl.annotate.overview import Overview
 from gefl.annotate.preview import PREVIEW_METHOD
 from gefl.annotate.protocol import documents_digest
+from gefl.annotate.snippets import snippets
+from gefl.annotate.term_index import TermIndex
 from gefl.annotate.word_queue import WordQueue
+from gefl.supervision.editing.answers import WorkAnswer, typed_name
+from gefl.supervision.editing.store import Saved, Store
 from gefl.supervision.missing_words import near_spellings
 from gefl.supervision.words import Keyword
 from gefl.support.errors import GeflError

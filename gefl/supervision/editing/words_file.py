@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gefl.annotate.page.saving.line_edits import LineEdits
-from gefl.annotate.page.saving.yaml_edits import YamlEdits
-from gefl.corpora.documents.decoding import decode
-from gefl.corpora.documents.formats import SUFFIXES
+from gefl.corpora.documents import SUFFIXES, decode
+from gefl.supervision.editing.line_edits import LineEdits
+from gefl.supervision.editing.yaml_edits import YamlEdits
 from gefl.supervision.words import Keyword, Words, read_words
 from gefl.supervision.words.reader import text_format
 from gefl.supervision.words.words import assemble

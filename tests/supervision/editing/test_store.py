@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from gefl.annotate.page.saving.answers import WorkAnswer
-from gefl.annotate.page.saving.store import Store
+from gefl.supervision.editing.answers import WorkAnswer
+from gefl.supervision.editing.store import Store
 from gefl.support.errors import GeflError
 
 

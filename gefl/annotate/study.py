@@ -5,12 +5,12 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from gefl.annotate.page.collection import Collection
-from gefl.annotate.page.locking import locked
+from gefl.annotate.collection import Collection
 from gefl.annotate.protocol import Item, Study, documents_digest, is_held_out
 from gefl.supervision.lda import lda_candidates
 from gefl.supervision.log import Answer, Header, Kind, Log, append_answer, read_log, start_log
 from gefl.support.errors import GeflError
+from gefl.support.locking import locked
 from gefl.text.vocabulary import build_vocabulary
 
 

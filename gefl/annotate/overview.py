@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gefl.annotate.page.collection import Collection
+from gefl.annotate.collection import Collection
 from gefl.annotate.preview import Preview
 from gefl.evaluation.diagnosis import summarise_classes
 from gefl.evaluation.scores import evaluate_pairs

@@ -14,7 +14,7 @@ from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from gefl.annotate.page.guard import guard
+from gefl.annotate.guard import guard
 from gefl.support.errors import GeflError
 
 _STATIC = Path(__file__).with_name("static")

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from gefl.annotate.page.work import downloads
-from gefl.annotate.page.work.session import Json, WorkSession
+from gefl.annotate import downloads
+from gefl.annotate.work import Json, WorkSession
 
 
 def work_routes(session: WorkSession) -> APIRouter:

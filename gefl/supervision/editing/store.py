@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from gefl.annotate.page.locking import locked
-from gefl.annotate.page.saving.answers import WorkAnswer
-from gefl.annotate.page.saving.words_file import WordsFile
+from gefl.supervision.editing.answers import WorkAnswer
+from gefl.supervision.editing.words_file import WordsFile
 from gefl.supervision.words import Keyword, Words
 from gefl.support.atomic import write_atomically, write_together
 from gefl.support.errors import GeflError
+from gefl.support.locking import locked
 
 
 class Saved(NamedTuple):

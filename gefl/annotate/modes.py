@@ -7,14 +7,14 @@ from urllib.parse import quote
 from fastapi import FastAPI
 from threadpoolctl import threadpool_limits
 
-from gefl.annotate.page.collection import Collection
-from gefl.annotate.page.saving.answers import typed_name
-from gefl.annotate.page.saving.store import Store
-from gefl.annotate.page.server import create_app
-from gefl.annotate.page.study import StudySession
-from gefl.annotate.page.work.routes import work_routes
-from gefl.annotate.page.work.session import WorkSession
+from gefl.annotate.collection import Collection
+from gefl.annotate.routes import work_routes
+from gefl.annotate.server import create_app
+from gefl.annotate.study import StudySession
+from gefl.annotate.work import WorkSession
 from gefl.methods.registry import method_named
+from gefl.supervision.editing.answers import typed_name
+from gefl.supervision.editing.store import Store
 from gefl.supervision.words import read_words
 from gefl.support.errors import GeflError
 

@@ -3,11 +3,11 @@
 import threading
 from typing import NamedTuple
 
-from gefl.annotate.page.collection import Collection
-from gefl.annotate.page.work.overview import Overview, overview_of
-from gefl.annotate.page.work.refitter import Refitter
-from gefl.annotate.page.work.term_index import TermIndex
+from gefl.annotate.collection import Collection
+from gefl.annotate.overview import Overview, overview_of
 from gefl.annotate.preview import Preview, fit_preview
+from gefl.annotate.refitter import Refitter
+from gefl.annotate.term_index import TermIndex
 from gefl.annotate.word_queue import WordQueue
 from gefl.model.text_model import TextModel
 from gefl.model.training import train

@@ -1,1 +1,0 @@
-"""Work mode: label words and documents while a model is refitted beside them."""
