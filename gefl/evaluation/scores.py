@@ -1,7 +1,7 @@
-"""A model's predictions against true labels."""
+"""A model's predictions against true labels, with one label for a document or several."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,28 +11,43 @@ from gefl.corpora.documents import Documents
 from gefl.model.text_model import NO_LABEL, TextModel
 from gefl.supervision.labels import match_labels
 from gefl.support.arrays import Array
+from gefl.support.errors import GeflError
 from gefl.support.progress import note
 
 UNLABELLED = "(none)"
+SEPARATOR = "|"
+_NO_CLASS = ("none", UNLABELLED)
 
 
 @dataclass(frozen=True)
 class Evaluation:
+    """Scores where each document has one true class."""
+
     classes: tuple[str, ...]
     confusion: Array
     """(true, predicted + 1) counts. The last column is for documents that got no label."""
 
     @property
+    def documents(self) -> int:
+        return int(self.confusion.sum())
+
+    @property
     def support(self) -> Array:
+        """How many documents truly have each class."""
         return self.confusion.sum(axis=1)
 
     @property
+    def predicted(self) -> Array:
+        """How many documents were given each class."""
+        return self.confusion[:, :-1].sum(axis=0)
+
+    @property
     def accuracy(self) -> float:
-        return float(self.confusion.trace() / self.confusion.sum())
+        return float(self.confusion.trace() / self.documents)
 
     @property
     def precision(self) -> Array:
-        return self.confusion.diagonal() / np.maximum(self._predicted, 1)
+        return self.confusion.diagonal() / np.maximum(self.predicted, 1)
 
     @property
     def recall(self) -> Array:
@@ -40,28 +55,30 @@ class Evaluation:
 
     @property
     def f1(self) -> Array:
-        return 2 * self.confusion.diagonal() / np.maximum(self.support + self._predicted, 1)
+        return 2 * self.confusion.diagonal() / np.maximum(self.support + self.predicted, 1)
 
     @property
     def macro_f1(self) -> float:
-        """Over the classes that are true or predicted of some document."""
-        return float(self.f1[self.support + self._predicted > 0].mean())
+        """The mean F1 of the classes that are true or predicted of some document."""
+        return float(self.f1.sum() / max(np.count_nonzero(self.support + self.predicted), 1))
+
+    @property
+    def micro_f1(self) -> float:
+        """The F1 of all the classes' labels together."""
+        return float(2 * self.confusion.trace() / max((self.support + self.predicted).sum(), 1))
 
     @property
     def columns(self) -> list[str]:
         """The headings of the columns of `confusion`, the last only if it is used."""
         return [*self.classes, UNLABELLED] if self.confusion[:, -1].any() else list(self.classes)
 
-    @property
-    def _predicted(self) -> Array:
-        return self.confusion[:, :-1].sum(axis=0)
-
     def as_json(self) -> dict[str, Any]:
         names = "precision", "recall", "f1", "support"
         return {
-            "documents": int(self.confusion.sum()),
+            "documents": self.documents,
             "accuracy": self.accuracy,
             "macro_f1": self.macro_f1,
+            "micro_f1": self.micro_f1,
             "classes": {
                 label: {name: getattr(self, name)[row].item() for name in names}
                 for row, label in enumerate(self.classes)
@@ -74,8 +91,86 @@ class Evaluation:
         }
 
 
+@dataclass(frozen=True)
+class MultiLabelEvaluation(Evaluation):
+    """Scores where a document has any number of classes.
+
+    Off its diagonal, `confusion` counts a class that was missed against each class that was given
+    wrongly to the same document, or in the last column if there was none.
+    """
+
+    true_counts: Array
+    predicted_counts: Array
+    exactly_right: int
+    total: int
+
+    @property
+    def documents(self) -> int:
+        return self.total
+
+    @property
+    def support(self) -> Array:
+        return self.true_counts
+
+    @property
+    def predicted(self) -> Array:
+        return self.predicted_counts
+
+    @property
+    def accuracy(self) -> float:
+        """The share of the documents that got all their classes and no other."""
+        return self.exactly_right / self.total
+
+
+def evaluate_indicators(
+    classes: Sequence[str], true: Array, predicted: Array, counts: Array | None = None
+) -> MultiLabelEvaluation:
+    """Score predictions with several labels for a document.
+
+    Args:
+        classes: The name of each column.
+        true: (documents, classes) whether the document has the class.
+        predicted: (documents, classes) whether it was given the class.
+        counts: How many documents each row stands for; one by default.
+    """
+    true, predicted = true.astype(bool), predicted.astype(bool)
+    counts = np.ones(len(true)) if counts is None else counts.astype(float)
+    missed, spurious = true & ~predicted, predicted & ~true
+    confusion = (missed.T * counts) @ np.column_stack([spurious, ~spurious.any(axis=1)])
+    np.fill_diagonal(confusion, counts @ (true & predicted))
+    return MultiLabelEvaluation(
+        tuple(classes),
+        confusion.astype(int),
+        true_counts=(counts @ true).astype(int),
+        predicted_counts=(counts @ predicted).astype(int),
+        exactly_right=int(counts @ (true == predicted).all(axis=1)),
+        total=int(counts.sum()),
+    )
+
+
+def classes_in(label: str, multi_label: bool = True) -> list[str]:
+    """The classes that a label names: none if it is blank."""
+    names = map(str.strip, label.split(SEPARATOR)) if multi_label else [label]
+    return [name for name in names if name]
+
+
+def indicators(labels: Sequence[str], classes: Sequence[str]) -> Array:
+    """(labels, classes) whether each label, with its classes joined by |, names each class."""
+    column = {name: number for number, name in enumerate(classes)}
+    named = np.zeros((len(labels), len(classes)), bool)
+    for row, label in enumerate(labels):
+        named[row, [column[name] for name in classes_in(label)]] = True
+    return named
+
+
 def evaluate(model: TextModel, batches: Iterable[Documents], origin: str) -> Evaluation:
-    """A document that gets no label counts as wrong."""
+    """Score a model on labelled documents. With one label, a document that gets none is wrong.
+
+    Args:
+        model: The model to score.
+        batches: Documents that were read with their labels.
+        origin: What messages call the documents.
+    """
     pairs: Counter[tuple[str, str]] = Counter()
     for batch in batches:
         pairs.update(zip(batch.labels, model.predict(batch.texts).labels(), strict=True))
@@ -85,14 +180,52 @@ def evaluate(model: TextModel, batches: Iterable[Documents], origin: str) -> Eva
 def evaluate_pairs(
     pairs: Counter[tuple[str, str]], model: TextModel, origin: str, warn: Callable[[str], None]
 ) -> Evaluation:
-    """From the number of documents with each (true, predicted) pair of labels."""
+    """Score a model from the number of documents with each (true, predicted) pair of labels.
+
+    A blank true label leaves its document out. With several labels it means "no class" instead,
+    unless the file says that with `none`.
+    """
+    multi_label = getattr(model, "multi_label", False)
+    label_of = true_labels({true for true, _ in pairs} - {NO_LABEL}, model, origin, warn)
     if blank := sum(count for (true, _), count in pairs.items() if true == NO_LABEL):
-        warn(f"{origin}: {blank:,} of {pairs.total():,} documents have no label and are left out.")
-    class_of = match_labels({true for true, _ in pairs} - {NO_LABEL}, model.words, origin, warn)
-    classes = tuple(dict.fromkeys([*model.classes, *sorted(class_of.values())]))
+        fate = "are left out"
+        if multi_label and NO_LABEL not in label_of.values():
+            label_of[NO_LABEL], fate = NO_LABEL, "count as having no class"
+        warn(f"{origin}: {blank:,} of {pairs.total():,} documents have no label and {fate}.")
+    kept = [(label_of[true], given, n) for (true, given), n in pairs.items() if true in label_of]
+    true, predicted, counts = zip(*kept, strict=True)
+    classes = with_strangers(model.classes, true, multi_label)
+    if multi_label:
+        both = indicators(true, classes), indicators(predicted, classes)
+        return evaluate_indicators(classes, *both, np.array(counts))
     position = {name: number for number, name in enumerate([*classes, NO_LABEL])}
     confusion = np.zeros((len(classes), len(classes) + 1), dtype=np.int64)
-    for (true, predicted), count in pairs.items():
-        if true != NO_LABEL:
-            confusion[position[class_of[true]], position[predicted]] += count
+    for label, given, count in kept:
+        confusion[position[label], position[given]] += count
     return Evaluation(classes, confusion)
+
+
+def true_labels(
+    labels: Collection[str], model: TextModel, origin: str, warn: Callable[[str], None]
+) -> dict[str, str]:
+    """Each of a user's labels as the model would write it. With several, `none` becomes blank."""
+    if not getattr(model, "multi_label", False):
+        for label in sorted(labels):
+            if SEPARATOR in label and label.casefold() not in map(str.casefold, model.classes):
+                raise GeflError(
+                    f"{origin}: '{label[:60]}' names several classes, but the model gives each "
+                    "document one. Keep one label, or train with --multi-label."
+                )
+        return match_labels(labels, model.words, origin, warn)
+    no_class = set(_NO_CLASS) - {name.casefold() for name in model.classes}
+    named = {x: [name for name in classes_in(x) if name.casefold() not in no_class] for x in labels}
+    class_of = match_labels(set().union(*named.values()), model.words, origin, warn)
+    return {x: SEPARATOR.join(sorted({class_of[name] for name in named[x]})) for x in labels}
+
+
+def with_strangers(
+    classes: Sequence[str], labels: Iterable[str], multi_label: bool
+) -> tuple[str, ...]:
+    """The model's classes, then any others that the labels name."""
+    named = {name for label in set(labels) for name in classes_in(label, multi_label)}
+    return (*classes, *sorted(named.difference(classes)))

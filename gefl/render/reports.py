@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from gefl.evaluation.scores import Evaluation
+from gefl.evaluation.scores import Evaluation, MultiLabelEvaluation
 from gefl.model.explanation import Evidence, Explanation
 from gefl.support.terminal import printable, text_table
 
@@ -24,10 +24,15 @@ def evaluation_report(evaluation: Evaluation) -> str:
         [name, *map(str, counts[: len(headings)])]
         for name, counts in zip(names, evaluation.confusion, strict=True)
     ]
+    overall = f"macro-F1 {evaluation.macro_f1:.3f}, on {evaluation.documents:,} documents."
+    if isinstance(evaluation, MultiLabelEvaluation):
+        exactly = f"{evaluation.accuracy:.1%} of them get all their classes and no other."
+        overall = f"Micro-F1 {evaluation.micro_f1:.3f}, {overall} {exactly}"
+    else:
+        overall = f"Accuracy {evaluation.accuracy:.3f}, {overall}"
     return "\n\n".join(
         [
-            f"Accuracy {evaluation.accuracy:.3f}, macro-F1 {evaluation.macro_f1:.3f}, "
-            f"on {evaluation.support.sum():,} documents.",
+            overall,
             text_table(["class", "precision", "recall", "F1", "documents"], scores),
             text_table(["true \\ predicted", *headings], confusion),
         ]
