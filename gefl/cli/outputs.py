@@ -9,8 +9,14 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 from zipfile import BadZipFile, ZipFile
 
-from gefl.corpora.documents import STDIN, DocumentSource, as_text, delimited_rows, sheet_rows
-from gefl.corpora.documents.files import NOT_DOCUMENTS
+from gefl.corpora.documents import (
+    NOT_DOCUMENTS,
+    STDIN,
+    DocumentSource,
+    as_text,
+    delimited_rows,
+    sheet_rows,
+)
 from gefl.support.atomic import atomic_file
 from gefl.support.errors import GeflError
 from gefl.support.spreadsheet import Columns, TableFormat, write_table

@@ -2,9 +2,11 @@
 
 import os
 import tarfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from lzma import LZMAError
 from pathlib import Path
@@ -16,6 +18,7 @@ MAX_DOCUMENT_BYTES = 64 * 2**20
 MAX_EXPANSION = 200
 """Unpacked bytes for each byte of archive; text reaches about 5."""
 _ALWAYS_ALLOWED_BYTES = 256 * 2**20
+_UTF8_FLAG = 0x800
 _HEADER_BYTES = 512  # so that a flood of empty members counts as expansion too
 
 
@@ -47,7 +50,8 @@ def read_members(path: Path) -> list[Member]:
             if _is_hidden(name):
                 continue
             refuse_oversized_document(path, name, size)
-            members.append(Member(name, read()))
+            # macOS stores é as e and an accent, which would not match a class of that name.
+            members.append(Member(unicodedata.normalize("NFC", name), read()))
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, LZMAError, EOFError) as error:
         raise GeflError(f"{path}: damaged, or not a tar or zip archive. Get a new copy.") from error
     except (OSError, RuntimeError) as error:  # zipfile reports a password as a RuntimeError
@@ -92,7 +96,15 @@ def _zip_entries(path: Path) -> _Entries:
     with zipfile.ZipFile(path) as archive:
         for info in archive.infolist():
             if not info.is_dir():
-                yield info.filename, info.file_size, partial(archive.read, info)
+                yield _zip_name(info), info.file_size, partial(archive.read, info)
+
+
+def _zip_name(info: zipfile.ZipInfo) -> str:
+    """macOS and Linux write names in UTF-8 without the flag that says so."""
+    if not info.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
 
 
 def _tar_entries(path: Path) -> _Entries:

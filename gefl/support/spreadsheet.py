@@ -1,6 +1,7 @@
 """Tables that open in a spreadsheet as they were written, and in which text never runs."""
 
 import codecs
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, time, timedelta
@@ -22,6 +23,7 @@ TableFormat = Literal["csv", "xlsx", "stream"]
 
 _DECIMALS = 6
 _FORMULA = r"^\s*[=+\-@]"
+_PROTECTED = re.compile(r"'\s*[=+\-@]")
 _NO_FORMULA = r"""(?x) ^\s* (?:
     [+-] \p{Sc}? \s? [.,]?\d [\d.,'\s]* (?: [eE][+-]?\d+ | [%\p{Sc}] )?    # an amount
     | \+ [\d()./-]* [\d)] \s+ [\d(] [\d\s()./-]*    # a telephone number: its space is no operator
@@ -74,6 +76,11 @@ def inert(texts: list[str]) -> pl.Series:
 @lru_cache(maxsize=4096)
 def inert_text(text: str) -> str:
     return inert([text]).item() or ""
+
+
+def as_typed(cells: Iterable[str]) -> list[str]:
+    """Cells without the apostrophes that `inert` gave them."""
+    return [cell[1:] if "'" in cell and _PROTECTED.match(cell) else cell for cell in cells]
 
 
 def _csv_blocks(parts: Iterable[Columns]) -> Iterator[bytes]:

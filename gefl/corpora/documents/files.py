@@ -1,17 +1,22 @@
-"""A folder or archive with one document in each file."""
+"""Documents that are whole files or messages: in a folder, an archive or a mailbox."""
 
+import codecs
 import email.policy
+import mailbox
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from email.message import Message
 from itertools import takewhile
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import cast
 
 from gefl.corpora.archive import Member, read_members, refuse_oversized_document
-from gefl.corpora.documents.decoding import decode
-from gefl.corpora.documents.source import DocumentSource
+from gefl.corpora.documents.source import DocumentSource, decode, encoding_of, is_code_page
 from gefl.corpora.documents.table import Row, Table
-from gefl.corpora.formats import page_text, post_text
+from gefl.corpora.markup import visible_text
 from gefl.support.errors import GeflError
 from gefl.support.progress import note
 
@@ -21,9 +26,14 @@ NOT_DOCUMENTS = (
     ".png", ".jpg", ".jpeg", ".gif", ".zip", ".gz", "thumbs.db", "desktop.ini",
 )  # fmt: skip
 
-_HEADER = re.compile(r"(?:HTTP/.*\n)?(?:[\w.-]+:.*\n|[ \t]+\S.*\n)*+")
-_MIME_ENCODED = re.compile(r"base64|quoted-printable|multipart/|text/html|\?[bq]\?")
-_PAGE = re.compile(r"\s*<(?:!doctype html|html|head|title|body)\b", re.IGNORECASE)
+_MAILBOX = re.compile(rb"From \S+ .*\d:\d\d.*\n[\w-]+:")
+_HEADER = re.compile(r"(?:(?:HTTP/|From \S+ .*\d:\d\d).*\n)?(?:[\w.-]+:.*\n(?:[ \t]+\S.*\n)*+)*+")
+_SENDER = re.compile(r"^from:", re.IGNORECASE | re.MULTILINE)
+_MAIL_FIELD = re.compile(r"^(?:subject|to|message-id|mime-version):", re.IGNORECASE | re.MULTILINE)
+_SUBJECT = re.compile(r"^subject:(.*(?:\n[ \t].*)*)", re.IGNORECASE | re.MULTILINE)
+_MIME_ENCODED = re.compile(r"(?i)base64|quoted-printable|multipart/|text/html|iso-2022|\?[bq]\?")
+_PAGE = re.compile(r"\s*<(?:!doctype html|html|head|meta|title|body)\b", re.IGNORECASE)
+_DECLARED_CHARSET = re.compile(rb"<meta[^>]+charset", re.IGNORECASE)
 
 
 def files_table(path: Path, source: DocumentSource) -> Table:
@@ -36,15 +46,34 @@ def single_table(file: Path, source: DocumentSource) -> Table:
     return _table([Member(source.path.name, file.read_bytes())], source)
 
 
-def _table(members: Sequence[Member], source: DocumentSource) -> Table:
-    texts, skipped = {}, []
-    for name, content in members:
-        if name.lower().endswith(NOT_DOCUMENTS) or "\0" in (
-            text := decode(content, source.encoding)
-        ):
+def mailbox_table(file: Path, source: DocumentSource) -> Table:
+    messages = ([_mail_text(m, decode(m, source.encoding), source)] for m in _messages(file))
+    return Table(["text"], messages, may_hold_markup=False)
+
+
+def is_mailbox(start: bytes) -> bool:
+    return bool(_MAILBOX.match(start[:1024]))
+
+
+def _messages(file: Path) -> Iterator[bytes]:
+    with closing(mailbox.mbox(file, create=False)) as box:
+        yield from map(box.get_bytes, box.iterkeys())
+
+
+def _table(members: Iterable[Member], source: DocumentSource) -> Table:
+    names, texts, skipped, code_pages = [], [], [], Counter[str]()
+    for name, content in _with_mailboxes_opened(members):
+        if name.lower().endswith(NOT_DOCUMENTS):
             skipped.append(name)
-        else:
-            texts[name] = _readable(name, text, content)
+            continue
+        encoding = source.encoding or encoding_of(content)
+        if "\0" in (text := decode(content, encoding)):
+            skipped.append(name)
+            continue
+        names.append(name)
+        texts.append(_readable(name, text, content, source))
+        if is_code_page(encoding) and not source.encoding:
+            code_pages[encoding] += 1
     if skipped and not texts:
         raise GeflError(
             f"{source} holds no text or HTML file, only others such as {skipped[0]}. "
@@ -52,33 +81,67 @@ def _table(members: Sequence[Member], source: DocumentSource) -> Table:
         )
     if skipped:
         note(f"{source}: {len(skipped):,} not text or HTML and skipped, such as {skipped[0]}.")
-    rows: list[Row] = list(zip(texts, texts.values(), _labels(list(texts)), strict=True))
-    return Table(["id", "text", "label"], iter(rows))
+    if code_pages:
+        found = ", ".join(
+            f"{files:,} as {encoding}" for encoding, files in code_pages.most_common()
+        )
+        note(f"{source}: of its files, read {found}. If letters look wrong, give --encoding.")
+    rows: Iterator[Row] = zip(names, texts, _labels(names), strict=True)
+    return Table(["id", "text", "label"], rows, may_hold_markup=False)
 
 
-def _readable(name: str, text: str, content: bytes) -> str:
-    """Without markup, or the routing headers of a message, which tend to give its class away."""
-    header = (_HEADER.match(text) or [""])[0].lower()
-    if all(f"\n{field}:" in f"\n{header}" for field in ("from", "subject")):
-        if _MIME_ENCODED.search(header):
-            return _mail_text(content)
-        return post_text(text[: len(header)], "subject-and-body") + text[len(header) :]
-    if name.lower().endswith((".html", ".htm")) or "text/html" in header or _PAGE.match(text):
-        return page_text(text)
+def _with_mailboxes_opened(members: Iterable[Member]) -> Iterator[Member]:
+    for name, content in members:
+        if is_mailbox(content) and b"\nFrom " in content and not name.lower().endswith(".eml"):
+            with TemporaryDirectory(prefix="gefl-") as folder:  # `mailbox` reads only from a path
+                (copy := Path(folder, "copy")).write_bytes(content)
+                yield from (Member(f"{name}#{n}", m) for n, m in enumerate(_messages(copy), 1))
+        else:
+            yield Member(name, content)
+
+
+def _readable(name: str, text: str, content: bytes, source: DocumentSource) -> str:
+    """What a person would read of a file: no markup, and no routing headers."""
+    name, header = name.lower(), _header(text)
+    if name.endswith(".eml") or (_SENDER.search(header) and _MAIL_FIELD.search(header)):
+        return _mail_text(content, text, source)
+    if name.endswith((".html", ".htm")) or "text/html" in header.lower() or _PAGE.match(text):
+        is_declared = not (source.encoding or header) and _DECLARED_CHARSET.search(content[:1024])
+        return visible_text(content if is_declared else text[len(header) :])
     return text
 
 
-def _mail_text(content: bytes) -> str:
-    """The email package is too slow to spend on plain messages."""
-    message = email.message_from_bytes(content, policy=email.policy.default)
-    text = ""
-    if body := message.get_body(("plain", "html")):
-        try:
-            text = body.get_content()
-        except LookupError:  # a charset that Python does not know
-            text = decode(cast(bytes, body.get_payload(decode=True)))
-        text = page_text(text) if body.get_content_subtype() == "html" else text
-    return f"{message['subject']}\n{text}"
+def _header(text: str) -> str:
+    return (_HEADER.match(text) or [""])[0]
+
+
+def _mail_text(content: bytes, text: str, source: DocumentSource) -> str:
+    """The subject and the body. Other headers tend to give a message's class away."""
+    header = _header(text)
+    subject = "".join(_SUBJECT.findall(header))
+    if not _MIME_ENCODED.search(header) and (content.isascii() or "charset" not in header.lower()):
+        return f"{subject}\n{text[len(header) :]}"  # the email package is slow, and not needed
+    subject = "".join(subject.splitlines()).strip()
+    if "=?" in subject:
+        subject = email.policy.default.header_factory("subject", subject)
+    message = email.message_from_bytes(content.removeprefix(codecs.BOM_UTF8))
+    plain = _body(message, "text/plain", source)
+    return f"{subject}\n{plain or visible_text(_body(message, 'text/html', source))}"
+
+
+def _body(message: Message, content_type: str, source: DocumentSource) -> str:
+    texts = []
+    for part in message.walk():
+        if (
+            part.get_content_type() == content_type
+            and part.get_content_disposition() != "attachment"
+        ):
+            content = cast(bytes, part.get_payload(decode=True))
+            try:
+                texts.append(content.decode(source.encoding or part.get_content_charset("ascii")))
+            except (LookupError, ValueError):  # the charset is unknown, missing or untrue
+                texts.append(decode(content, source.encoding))
+    return "\n".join(filter(str.strip, texts))
 
 
 def _labels(names: Sequence[str]) -> list[str]:

@@ -1,65 +1,88 @@
-"""A grid of cells, as people lay one out, becomes a table: title, header, rows and gaps."""
+"""CSV files and workbooks: grids of cells as people lay them out, with title, header and gaps."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+import csv
+import re
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, dropwhile, islice, repeat
+from pathlib import Path
 from statistics import multimode
 
-from gefl.corpora.documents.columns import (
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from gefl.corpora.archive import MAX_DOCUMENT_BYTES
+from gefl.corpora.documents.source import DocumentSource, read_lines, with_encoding
+from gefl.corpora.documents.table import (
+    SAMPLE_ROWS,
+    NumberedRows,
+    Row,
+    Table,
+    as_text,
     looks_like_names,
     names_a_text_column,
     names_any_column,
+    names_the_text,
     refuse_document_as_header,
 )
-from gefl.corpora.documents.source import DocumentSource
-from gefl.corpora.documents.table import SAMPLE_ROWS, NumberedRows, Row, Table, as_text
-from gefl.support.errors import GeflError
+from gefl.support.errors import GeflError, did_you_mean
 from gefl.support.progress import note
 
-_MAX_TITLE_ROWS = 5
+_TOP_ROWS = 10
+_SEPARATORS = "\t,;|"
+_NO_SEPARATOR = "\x1f"  # for a single column, whose commas are only commas
+_DECLARED_SEPARATOR = re.compile(r'"?sep=([^\w\r\n"])"?[,;\s]*', re.IGNORECASE)
+_MIN_AGREEMENT = 0.8
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_CELL_LIMIT_LOCK = threading.RLock()
 
 
 def grid_table(grid: NumberedRows, source: DocumentSource) -> Table:
-    rows = _without_blanks(grid, source)
-    sample = list(islice(rows, SAMPLE_ROWS))
+    """The rows below the header. A blank one is a gap, or in a single column an empty answer."""
+    grid, head, sample = iter(grid), [], []
+    for number, row in grid:
+        head.append((number, row))
+        if _width(row):
+            sample.append(row)
+            if len(sample) == SAMPLE_ROWS:
+                break
     if not sample:
         return Table([], iter([]))
     is_certain = source.has_header is not None
-    if source.has_header is not False:
-        position = header_position([row for _, row in sample], source)
-        number, header = sample[position]
-        if position:
+    if source.has_header is False:
+        names = [""] * max(map(len, sample))
+    else:
+        position = _header_position([row for _, row in head], source)
+        number, header = head[position]
+        if any(_width(row) for _, row in head[:position]):
             note(f"{source}: the header is row {number}; what is above it is taken for a title.")
-        names, sample = [as_text(cell).strip() for cell in header], sample[position + 1 :]
+        names, head = [as_text(cell).strip() for cell in header], head[position + 1 :]
         is_certain = is_certain or names_any_column(names, source)
         if not is_certain:
-            _refuse_data_as_names(names, [row for _, row in sample], source)
-    else:
-        names = [""] * max(len(row) for _, row in sample)
+            _refuse_data_as_names(names, [row for _, row in head], source)
     names = [name or str(number) for number, name in enumerate(names, 1)]
-    return Table(names, _squared(chain(sample, rows), len(names), source), is_certain)
+    rows = _squared(chain(head, grid), len(names), _is_one_column(sample), source)
+    return Table(names, rows, is_certain)
 
 
-def header_position(rows: Sequence[Row], source: DocumentSource) -> int:
-    """The first row as wide as most, unless one above it names the text column."""
+def _header_position(rows: Sequence[Row], source: DocumentSource) -> int:
+    """The first row that is not blank, unless it is plainly a title."""
     widths = [_width(row) for row in rows]
-    usual = max(multimode(widths))
-    first_full = next(position for position, width in enumerate(widths) if width >= usual)
-    if not looks_like_names(rows[first_full]):  # then a narrower row above it is no title
-        first_full = next((at for at, row in enumerate(rows) if _filled(row) > 1), first_full)
-    # In a single column a title is as wide as the header.
-    candidates = rows[:_MAX_TITLE_ROWS] if usual == 1 else rows[: first_full + 1]
-    named = [
-        position for position, row in enumerate(candidates) if names_a_text_column(row, source)
-    ]
-    return max(named, key=widths.__getitem__, default=first_full)
-
-
-def is_blank(row: Row) -> bool:
-    return not _width(row)
-
-
-def _filled(row: Row) -> int:
-    return sum(bool(str(cell).strip()) for cell in row)
+    filled = [position for position, width in enumerate(widths) if width]
+    if source.has_header is not None:
+        return filled[0]
+    if _is_one_column(rows):  # where any answer could pass for a header
+        if names_a_text_column(rows[filled[0]], source):
+            return filled[0]
+        below_title = (at for at in filled[1:_TOP_ROWS] if at == filled[1] or not widths[at - 1])
+        positions = filled[:_TOP_ROWS] if source.text_columns else below_title
+        return next((at for at in positions if names_the_text(rows[at], source)), filled[0])
+    usual = max(multimode(filter(None, widths)))
+    full = next(at for at in filled if widths[at] >= usual)
+    if not looks_like_names(rows[full]):  # then a narrower row above it is no title
+        full = next((at for at in filled if len(_filled(rows[at])) > 1), full)
+    named = [at for at in filled if at <= full and names_a_text_column(rows[at], source)]
+    return max(named, key=widths.__getitem__, default=full)
 
 
 def _refuse_data_as_names(names: list[str], rows: Sequence[Row], source: DocumentSource) -> None:
@@ -70,6 +93,36 @@ def _refuse_data_as_names(names: list[str], rows: Sequence[Row], source: Documen
             refuse_document_as_header(", ".join(names), source)
 
 
+def _squared(
+    rows: NumberedRows, width: int, is_one_column: bool, source: DocumentSource
+) -> Iterator[Row]:
+    blank = [""] * width if is_one_column else []
+    gap = skipped = short = first_short = 0
+    for number, row in rows:
+        # Blank rows wait, for at the end of a file they are nothing, unless written as "".
+        if not (filled := _width(row)) and not (is_one_column and len(row) == 1):
+            gap += 1
+            continue
+        if gap:
+            yield from repeat(blank, gap)
+            gap, skipped = 0, skipped + gap
+        if filled > width:
+            raise GeflError(
+                f"{source}, line {number}: {filled} cells, but the table has {width} columns. "
+                "Put double quotes around a text that holds the separator."
+            )
+        if len(row) < width:
+            short, first_short = short + 1, first_short or number
+        yield row if len(row) == width else [*row, *[""] * width][:width]
+    if skipped and not is_one_column:
+        note(f"{source}: blank rows are not documents; {skipped:,} skipped.")
+    if short:
+        note(
+            f"{source}, line {first_short}: fewer cells than the {width} columns ({short:,} such "
+            "rows). The missing cells count as empty; a text with line breaks needs double quotes."
+        )
+
+
 def _width(row: Row) -> int:
     """Up to the last cell that holds something."""
     width = len(row)
@@ -78,34 +131,165 @@ def _width(row: Row) -> int:
     return width
 
 
-def _without_blanks(grid: NumberedRows, source: DocumentSource) -> Iterator[tuple[int, Row]]:
-    started, gap, skipped = False, 0, 0
-    for number, row in grid:
-        if is_blank(row):
-            gap += started
-        else:
-            started, gap, skipped = True, 0, skipped + gap
-            yield number, row
-    if skipped:
-        note(f"{source}: blank rows are not documents; {skipped:,} skipped.")
+def _filled(row: Row) -> list[int]:
+    return [column for column, cell in enumerate(row) if str(cell).strip()]
 
 
-def _squared(rows: NumberedRows, width: int, source: DocumentSource) -> Iterator[Row]:
-    short, first_short = 0, 0
-    for number, row in rows:
-        if len(row) == width:
-            yield row
-        elif _width(row) > width:
+def _is_one_column(rows: Iterable[Row]) -> bool:
+    return len({column for row in rows for column in _filled(row)}) == 1
+
+
+def delimited_rows(file: Path, source: DocumentSource) -> NumberedRows:
+    """Every row of a CSV or TSV file, blank or not, with the number of its line."""
+    source = with_encoding(file, source)
+    sample = list(islice(read_lines(file, source), SAMPLE_ROWS))
+    separator = separator_of(sample, source)
+    skipped = int(bool(_declared_separator(sample)))
+    lines = islice(read_lines(file, source), skipped, None)
+    if separator == "\t" and _is_tabbed(islice(read_lines(file, source), skipped, None)):
+        return enumerate(map(_tabbed_cells, lines), skipped + 1)
+    return chain.from_iterable(_quoted_rows(lines, separator, skipped, source))
+
+
+def separator_of(lines: Sequence[str], source: DocumentSource) -> str:
+    """The separator that the first `lines` of a file declare, or that fits them best."""
+    return _declared_separator(lines) or max(
+        [_NO_SEPARATOR, *_SEPARATORS], key=lambda separator: _fit(separator, lines, source)
+    )
+
+
+def is_delimited(lines: Sequence[str], source: DocumentSource) -> bool:
+    """Whether the first `lines` of a file whose name does not tell are those of a table."""
+    layouts = (_layout(separator, lines, source) for separator in _SEPARATORS)
+    return bool(_declared_separator(lines) or _is_tabbed(lines)) or any(
+        agreement >= _MIN_AGREEMENT and names_any_column(header, source)
+        for header, agreement in layouts
+    )
+
+
+def _declared_separator(lines: Sequence[str]) -> str | None:
+    """Excel's way: a first line such as `sep=;`."""
+    return found[1] if lines and (found := _DECLARED_SEPARATOR.fullmatch(lines[0])) else None
+
+
+def _is_tabbed(lines: Iterable[str]) -> bool:
+    """Whether all lines have equally many tabs, so that no cell runs over a line break."""
+    tabs = {line.count("\t") for line in lines if line.strip()}
+    return len(tabs) == 1 and tabs != {0}
+
+
+def _fit(separator: str, lines: Sequence[str], source: DocumentSource) -> tuple[bool, float]:
+    """Above all, a separator should give a header that names the text."""
+    header, agreement = _layout(separator, lines, source)
+    is_named = names_a_text_column(header, source)
+    is_plausible = is_named or looks_like_names(header) or agreement >= _MIN_AGREEMENT
+    return is_named, agreement if is_plausible else 0
+
+
+def _layout(separator: str, lines: Sequence[str], source: DocumentSource) -> tuple[Row, float]:
+    """The header, if `separator` splits it at all, and the share of the rows that are as long."""
+    try:
+        with _long_cells():
+            rows = list(filter(_width, csv.reader(lines, delimiter=separator)))
+    except csv.Error:
+        rows = []
+    position = _header_position(rows, source) if rows else 0
+    header, *body = rows[position:] or [[]]
+    if len(header) < 2:
+        return [], 0
+    if position and header[1].startswith(" ") and not names_the_text(header, source):
+        return [], 0  # a sentence with a comma, below the real header
+    return header, (1 + sum(len(row) == len(header) for row in body)) / (1 + len(body))
+
+
+def _tabbed_cells(line: str) -> Row:
+    """Many such files know no quoting: a quote that opens a text must not swallow later rows."""
+    cells = line.rstrip("\r\n").split("\t")
+    return list(map(_unquoted, cells)) if '"' in line else cells
+
+
+def _unquoted(cell: str) -> str:
+    return quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell
+
+
+def _quoted_rows(
+    lines: Iterator[str], separator: str, skipped: int, source: DocumentSource
+) -> Iterator[NumberedRows]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    start = skipped + 1
+    while True:
+        rows = []
+        try:
+            with _long_cells():
+                for row in islice(reader, SAMPLE_ROWS):
+                    rows.append((start, row))
+                    start = skipped + reader.line_num + 1
+        except csv.Error as error:
             raise GeflError(
-                f"{source}, line {number}: {_width(row)} cells, but the table has {width} columns. "
-                "Put double quotes around a text that holds the separator."
-            )
-        else:
-            if len(row) < width:
-                short, first_short = short + 1, first_short or number
-            yield [*row, *[""] * width][:width]
-    if short:
-        note(
-            f"{source}, line {first_short}: fewer cells than the {width} columns ({short:,} such "
-            "rows). The missing cells count as empty; a text with line breaks needs double quotes."
-        )
+                f"{source}, line {start}: a cell opens with a double quote that does not close at "
+                'its end. Close it, and write a quote inside a text as "".'
+            ) from error
+        if not rows:
+            return
+        yield rows
+
+
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    """The csv module's limit is the whole program's, so it is lifted only while we parse."""
+    with _CELL_LIMIT_LOCK:
+        earlier = csv.field_size_limit(MAX_DOCUMENT_BYTES)
+        try:
+            yield
+        finally:
+            csv.field_size_limit(earlier)
+
+
+def sheet_rows(file: Path, source: DocumentSource) -> NumberedRows:
+    """Every row of a workbook's sheet, blank or not, with its number."""
+    try:
+        with file.open("rb") as binary:
+            workbook = CalamineWorkbook.from_filelike(binary)
+        return _numbered(_chosen_sheet(workbook, source), source)
+    except CalamineError as error:
+        raise GeflError(
+            f"{source}: not a workbook that can be read ({error}). "
+            "Save it again as .xlsx, without a password."
+        ) from error
+
+
+def _chosen_sheet(workbook: CalamineWorkbook, source: DocumentSource) -> CalamineSheet:
+    def load(name: str) -> CalamineSheet:
+        return workbook.get_sheet_by_name(name, load_merged_cells=False)
+
+    def has_text_column(sheet: CalamineSheet) -> bool:
+        rows = dropwhile(lambda row: not _width(row), (row for _, row in _numbered(sheet, source)))
+        return any(names_a_text_column(row, source) for row in islice(rows, _TOP_ROWS))
+
+    if source.sheet is not None:
+        if source.sheet not in workbook.sheet_names:
+            remedy = did_you_mean(source.sheet, workbook.sheet_names)
+            raise GeflError(f"{source} has no sheet '{source.sheet}'. {remedy}")
+        return load(source.sheet)
+    visible = (s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
+    filled = [sheet for sheet in map(load, visible) if sheet.height]
+    if len(filled) < 2:
+        return filled[0] if filled else load(workbook.sheet_names[0])
+    named = list(filter(has_text_column, filled))
+    if len(named) != 1:
+        names = ", ".join(sheet.name for sheet in filled)
+        raise GeflError(f"{source} has several sheets: {names}. Name one with --sheet.")
+    note(f"{source}: reading the sheet '{named[0].name}' (--sheet chooses another).")
+    return named[0]
+
+
+def _numbered(sheet: CalamineSheet, source: DocumentSource) -> NumberedRows:
+    number = 0
+    try:
+        for number, row in enumerate(sheet.iter_rows() if sheet.height else (), 1):
+            yield number, row
+    except (OverflowError, ValueError) as error:
+        raise GeflError(
+            f"{source}, row {number + 1} of '{sheet.name}': a number is too large for the date or "
+            "time that it is formatted as. Format it as a number."
+        ) from error

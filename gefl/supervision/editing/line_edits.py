@@ -4,9 +4,7 @@ import csv
 import io
 from pathlib import Path
 
-from gefl.corpora.documents import DocumentSource
-from gefl.corpora.documents.delimited import separator_of
-from gefl.corpora.documents.table import SAMPLE_ROWS
+from gefl.corpora.documents import SAMPLE_ROWS, DocumentSource, separator_of
 from gefl.supervision.words.table_format import table_layout
 
 

@@ -4,12 +4,14 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from gefl.corpora.documents.decoding import decode
-from gefl.corpora.documents.delimited import delimited_rows
-from gefl.corpora.documents.formats import SUFFIXES
-from gefl.corpora.documents.local_file import local_file
-from gefl.corpora.documents.source import DocumentSource
-from gefl.corpora.documents.spreadsheet import sheet_rows
+from gefl.corpora.documents import (
+    SUFFIXES,
+    DocumentSource,
+    decode,
+    delimited_rows,
+    local_file,
+    sheet_rows,
+)
 from gefl.supervision.words.mallet_format import mallet_words
 from gefl.supervision.words.table_format import table_words
 from gefl.supervision.words.words import Words

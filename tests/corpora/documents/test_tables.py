@@ -65,6 +65,11 @@ SAVED_AS = {
     "packed.csv.gz": gzip.compress(as_csv().encode(), mtime=0),
     "records.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
     "array.json": json.dumps(RECORDS, indent=2),
+    "indented.json": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+    "wrapped.json": json.dumps({"message": "all is well", "result": {"hits": RECORDS}}),
+    "declared.txt": "sep=~\n" + as_csv(delimiter="~"),
+    "qatar.gz": gzip.compress(as_csv().encode(), mtime=0),
+    "LOUD.CSV.GZ": gzip.compress(as_csv().encode(), mtime=0),
     "book.xlsx": workbook(Notes=[["Read me"]], Data=[["Title"], [], HEADER, *ROWS]),
     "frame.parquet": parquet(),
 }
@@ -78,7 +83,9 @@ def test_every_form_gives_the_same_documents(read, name):
     )
 
 
-@pytest.mark.parametrize("text", ["café", "Zoë", "Größe der Tür", "price £5", "naïve señor"])
+@pytest.mark.parametrize(
+    "text", ["café", "Zoë", "Größe der Tür", "the price was £5", "naïve señor"]
+)
 def test_short_latin_1_files(read, text):
     assert read(f"text\n{text}\n".encode("latin-1")).texts == [text]
 
@@ -185,8 +192,8 @@ def test_rows_passed_over_or_padded_are_reported(read, capsys):
         ("d.csv", "id,text\n", "no documents"),
         ("d.csv", "", "no documents"),
         ("d.jsonl", '{"text": "a"}\n{"text": \n', "line 2: not valid JSON"),
-        ("d.jsonl", "17\n", "line 1: not a record"),
-        ("d.json", '{"data": [{"text": "a"}, {"text": "b"}]}', "nested values"),
+        ("d.jsonl", "17\n", "item 1: not a record"),
+        ("d.json", '{"a": [{"text": "a"}], "b": [{"text": "b"}]}', "a, b.*--sheet"),
         ("d.json", '{"text": {"0": "a", "1": "b"}}', "nested values"),
         ("d.xlsx", "junk", "not a workbook"),
         ("d.xlsx", workbook(A=[HEADER, *ROWS], B=[HEADER, *ROWS]), "A, B.*--sheet"),
@@ -202,7 +209,7 @@ def test_errors_name_the_cause(read, name, content, message):
 
 
 def test_limits(read, monkeypatch):
-    monkeypatch.setattr("gefl.corpora.documents.decoding.MAX_DOCUMENT_BYTES", 100)
+    monkeypatch.setattr("gefl.corpora.documents.source.MAX_DOCUMENT_BYTES", 100)
     with pytest.raises(GeflError, match=r"line 2: over .* the limit"):
         read("short\n" + "x" * 101, "d.txt")
     monkeypatch.setattr("gefl.corpora.archive._ALWAYS_ALLOWED_BYTES", 0)
