@@ -2,11 +2,13 @@
 
 import math
 import warnings
+from importlib.util import find_spec
 
 import numpy as np
 
 from gefl.support.arrays import Array, Matrix
 from gefl.support.cache import cached, digest
+from gefl.support.errors import GeflError
 from gefl.text.vocabulary import document_frequencies
 
 _MAX_WORDS = 10_000
@@ -17,6 +19,11 @@ _DOCUMENTS_PER_UPDATE = 500
 
 def lda_candidates(counts: Matrix, topics: int = 50, seed: int = 0) -> Array:
     """Columns, round-robin over the topics by rank and without repeats."""
+    if not find_spec("gensim"):
+        raise GeflError(
+            "LDA needs gensim, which has no build for Python 3.14 or later. Use Python 3.11 to "
+            "3.13, or choose words in another way."
+        )
     key = digest("lda", counts.shape, counts.indptr, counts.indices, counts.data, topics, seed)
     return cached(key, lambda: _fit(counts, topics, seed))
 

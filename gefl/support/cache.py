@@ -11,7 +11,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -49,7 +48,12 @@ def digest(*parts: Any) -> str:
 
 @cache
 def library_versions() -> dict[str, str]:
-    return {name: version(name) for name in _NUMERICAL_LIBRARIES}
+    """Of those that are installed."""
+    from importlib.metadata import distributions  # slow, and most commands need none
+
+    return {
+        name: found.version for name in _NUMERICAL_LIBRARIES for found in distributions(name=name)
+    }
 
 
 @cache
