@@ -17,6 +17,18 @@ from gefl.learn.linear import LinearModel
 from gefl.support.arrays import Array
 from gefl.text.constraint_weights import ConstraintWeighting
 
+_NO_Y = "fit never reads y"
+EXPECTED_FAILED_CHECKS = {
+    "check_classifiers_classes": f"{_NO_Y}: the classes are the positions in the targets",
+    "check_classifiers_one_label": f"{_NO_Y}, so it cannot learn that there is only one class",
+    "check_classifiers_train": f"{_NO_Y}, so it cannot learn to reproduce it",
+    "check_classifiers_regression_target": f"{_NO_Y}, so it does not refuse a continuous one",
+    "check_classifier_not_supporting_multiclass": f"{_NO_Y}, so it does not count its classes",
+    "check_supervised_y_2d": f"{_NO_Y}, so it does not warn of its shape",
+    "check_supervised_y_no_nan": f"{_NO_Y}, in which unlabelled rows may well be NaN",
+}
+"""The checks that cannot apply, for the `expected_failed_checks` of `check_estimator`."""
+
 
 class GEClassifier(ClassifierMixin, BaseEstimator):
     """Multinomial logistic regression trained from labelled features and unlabelled rows.
@@ -92,17 +104,24 @@ class GEClassifier(ClassifierMixin, BaseEstimator):
         return logits[:, 1] - logits[:, 0] if len(self.classes_) == 2 else logits
 
     def predict_proba(self, X: Any) -> Array:
+        """(rows, classes) probabilities, in the order of `classes_`."""
         X = self._checked_input(X)
         return LinearModel(self.coef_.T, self.intercept_).predict_proba(X)
 
     def predict(self, X: Any) -> Array:
+        """The most probable class of each row."""
         return self.predict_proba(X).argmax(axis=1)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         tags.target_tags.required = False
+        tags.classifier_tags.multi_class = self._n_classes() > 2
         return tags
+
+    def _n_classes(self) -> int:
+        first = next(iter(self.targets.values()), ()) if isinstance(self.targets, Mapping) else ()
+        return max(2, np.size(first))
 
     def _checked_input(self, X: Any) -> Any:
         check_is_fitted(self, "coef_")
@@ -119,7 +138,7 @@ class GEClassifier(ClassifierMixin, BaseEstimator):
     def _checked_targets(self) -> tuple[Array, Array]:
         if not self.targets:
             raise ValueError("targets must map at least one column to a class distribution.")
-        n_classes = max(2, np.size(next(iter(self.targets.values()))))
+        n_classes = self._n_classes()
         for column, target in self.targets.items():
             if not (isinstance(column, Integral) and 0 <= column < self.n_features_in_):
                 raise ValueError(

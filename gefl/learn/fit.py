@@ -25,6 +25,8 @@ class NotConvergedWarning(UserWarning):
 
 @dataclass(frozen=True)
 class Fit(LinearModel):
+    """A fitted model, and how its fit ended."""
+
     objective: float
     iterations: int
     converged: bool
@@ -37,7 +39,18 @@ def fit_linear(
     variance: float = 1.0,
     stopping: Stopping = DEFAULT_STOPPING,
 ) -> Fit:
-    """Minimise sum(terms) + (|weights|² + |intercept|²) / (2 variance), in float32, from zero."""
+    """Fit a linear softmax model, in float32 and from zero weights.
+
+    It minimises sum(terms) + (|weights|² + |intercept|²) / (2 variance).
+
+    Parameters
+    ----------
+    features : (documents, features), sparse or dense
+    n_classes : the number of columns of the logits
+    terms : loss terms from `gefl.learn.terms`, over all the documents' logits
+    variance : of the Gaussian prior
+    stopping : when to stop; a fit that is cut short raises a `NotConvergedWarning`
+    """
     features = as_features(features)
     space = smallest_space(features)
     shape = (features.shape[0], n_classes)

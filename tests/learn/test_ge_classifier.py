@@ -6,25 +6,17 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.utils.estimator_checks import check_estimator
 
 from gefl import GEClassifier
+from gefl.learn.estimator import EXPECTED_FAILED_CHECKS
 
 TARGETS = {c: (0.05 + 0.85 * np.eye(3)[c]).tolist() for c in range(3)}
 
 
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learn_conventions():
-    results = check_estimator(GEClassifier({0: [0.9, 0.1]}), on_fail=None)
-    failed = {result["check_name"] for result in results if result["status"] == "failed"}
-    # These checks expect the classes to come from a y.
-    assert failed <= {
-        "check_estimator_sparse_array",
-        "check_estimator_sparse_matrix",
-        "check_classifiers_classes",
-        "check_classifiers_train",
-        "check_classifiers_one_label",
-        "check_classifiers_regression_target",
-        "check_supervised_y_2d",
-        "check_supervised_y_no_nan",
-    }
+    model = GEClassifier({0: [0.9, 0.1]})
+    results = check_estimator(model, expected_failed_checks=EXPECTED_FAILED_CHECKS)
+    failed = {result["check_name"] for result in results if result["status"] == "xfail"}
+    assert failed == set(EXPECTED_FAILED_CHECKS)
 
 
 def test_learns_words_that_nobody_labelled(documents):
