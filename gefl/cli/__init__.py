@@ -1,5 +1,6 @@
 """The `gefl` command. Each subcommand imports what it needs when it runs, so --help is quick."""
 
+import atexit
 import gc
 import io
 import sys
@@ -10,6 +11,7 @@ import click
 from gefl import __version__
 from gefl.cli import data, evaluate, example, experiments, explain, label, predict, suggest, train
 from gefl.support.errors import GeflError
+from gefl.support.memory import fit_address_space, is_out_of_memory, out_of_memory_message
 from gefl.support.terminal import printable
 
 
@@ -21,12 +23,21 @@ class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except GeflError as error:
-            raise _UserError(printable(str(error))) from error
-        except BrokenPipeError:
-            raise  # click ends quietly, as `| head` expects
-        except OSError as error:
-            raise _UserError(f"{error.filename or 'The output'}: {error.strerror}.") from error
+        except BaseException as error:  # a panic in polars is no Exception
+            if (message := _explanation(error)) is None:
+                raise
+            raise _UserError(printable(message)) from error
+
+
+def _explanation(error: BaseException) -> str | None:
+    """What to tell the user, unless it is a fault of gefl's or click's to handle."""
+    if is_out_of_memory(error):
+        return out_of_memory_message()
+    if isinstance(error, GeflError):
+        return str(error)
+    if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):  # as from `| head`
+        return f"{error.filename or 'The output'}: {error.strerror or error}."
+    return None
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
@@ -41,6 +52,8 @@ def main() -> None:
       eval "$(_GEFL_COMPLETE=bash_source gefl)"    # completion; also zsh_source
     """
     gc.set_threshold(200_000)  # imports and rows make many objects, and hardly any cycles
+    atexit.register(gc.freeze)  # nor are they worth 0.2 s of collecting on the way out
+    fit_address_space()
     if isinstance(sys.stdout, io.TextIOWrapper):  # its code page may lack the user's script
         sys.stdout.reconfigure(errors="backslashreplace")
 

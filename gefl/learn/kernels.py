@@ -1,11 +1,11 @@
-"""Loops over dense rows. numba compiles them on first use and keeps the result on disk."""
+"""Compiled loops over dense rows."""
 
 import numpy as np
-from numba import njit
 
 from gefl.support.arrays import Array
+from gefl.support.compiled import compiled
 
-kernel = njit(cache=True, nogil=True, fastmath={"contract", "reassoc"}, error_model="numpy")
+kernel = compiled(fastmath={"contract", "reassoc"}, error_model="numpy")
 
 _LOWEST_LOGIT = -40.0  # keeps float32 probabilities clear of zero and of slow subnormal numbers
 

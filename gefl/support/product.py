@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from gefl.support.arrays import Array, Matrix
+from gefl.support.compiled import compiled
 from gefl.support.threads import thread_count, thread_map
 
 _WORK_PER_THREAD = 2_000_000  # multiplications; for fewer, waking a thread costs more than it saves
@@ -40,7 +41,7 @@ def multiply(matrix: Matrix | Array, block: Array) -> Array:
     return product
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _multiply_rows(
     starts: Array, columns: Array, values: Array, block: Array, out: Array, lanes: tuple[int, ...]
 ) -> None:

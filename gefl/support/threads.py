@@ -9,6 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
+from gefl.support.errors import GeflError
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -34,3 +36,17 @@ def thread_map(function: Callable[[Item], Result], items: Sequence[Item]) -> lis
     if len(items) == 1 or thread_count() == 1:
         return [function(item) for item in items]
     return list(_pool(os.getpid()).map(function, items))
+
+
+def refuse_forked_process() -> None:
+    """Call before using polars: a fork leaves its threads behind, and it would wait for ever."""
+    if _first_user_of_polars() != os.getpid():
+        raise GeflError(
+            "gefl cannot read text in a process that was forked after gefl had been used. Start "
+            "the processes with multiprocessing.get_context('spawn'), or use joblib or threads."
+        )
+
+
+@cache
+def _first_user_of_polars() -> int:
+    return os.getpid()

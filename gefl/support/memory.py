@@ -1,0 +1,70 @@
+"""Living within a limit on address space (`ulimit -v`), and knowing when memory has run out."""
+
+import errno
+import os
+import re
+import sys
+
+_LEAST_BYTES = 900 * 2**20  # the libraries alone map nearly this much
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+_FRUGAL_SETTINGS = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "2",
+    "POLARS_MAX_THREADS": "2",
+    "_RJEM_MALLOC_CONF": "background_thread:false,narenas:1,retain:false",  # polars' allocator
+}
+_REFUSED_ALLOCATION = re.compile(
+    "failed to map segment|(can't start new|spawn) thread|bad.alloc|allocate memory", re.IGNORECASE
+)
+
+
+def fit_address_space() -> None:
+    """Under a limit, keep the libraries from reserving more than they use. Call before they load.
+
+    Left alone they reserve over 100 MB for each thread, and OpenBLAS retries for ever when it
+    is refused its buffer.
+    """
+    if (limit := _address_space_limit()) is None:
+        return
+    if limit < _LEAST_BYTES:
+        raise MemoryError
+    import ctypes
+
+    for name, value in _FRUGAL_SETTINGS.items():
+        os.environ.setdefault(name, value)
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)
+
+    import numpy as np
+    from scipy.linalg.blas import dgemm
+
+    square = np.ones((256, 256))
+    dgemm(1, square @ square, square)  # both copies of OpenBLAS take their buffers while they can
+
+
+def is_out_of_memory(error: BaseException | None) -> bool:
+    """Libraries report it under many names, and wrap it in errors of their own."""
+    return error is not None and (
+        isinstance(error, MemoryError)
+        or getattr(error, "errno", None) == errno.ENOMEM
+        or (not isinstance(error, ValueError) and bool(_REFUSED_ALLOCATION.search(str(error))))
+        or is_out_of_memory(error.__context__)
+    )
+
+
+def out_of_memory_message() -> str:
+    if limit := _address_space_limit():
+        return (
+            f"Out of memory: `ulimit -v` allows {limit / 2**30:.1f} GB. Raise that limit, or use "
+            "fewer documents."
+        )
+    return "Out of memory. Close other programs, or use fewer documents."
+
+
+def _address_space_limit() -> int | None:
+    if sys.platform != "linux":  # no other system enforces one
+        return None
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return None if limit == resource.RLIM_INFINITY else limit
