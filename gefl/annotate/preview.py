@@ -22,6 +22,7 @@ def fit_preview(counted: CountedTexts, words: Words, labels: Mapping[int, str]) 
     """None until there are two sides to tell apart. As in training, one may be the catch-all."""
     if not words.classes:
         return None
+    counted = counted.with_keywords(words)
     knowledge = gather_knowledge(words, counted.vocabulary, labels)
     with_words = np.flatnonzero(knowledge.associations.classes.any(axis=0))
     if len({*with_words, *knowledge.labels, knowledge.catch_all} - {None}) < 2:

@@ -1,13 +1,17 @@
 """The words that a model has learned for each class, and why a document got its label."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from gefl.model.text_model import NO_LABEL, TextModel
-from gefl.supervision.knowledge import keyword_terms
 from gefl.support.arrays import Array
+from gefl.text.tokens import overlaps
+
+_SPARE = 6
+"""How many terms are ranked for each one shown, since some are left out."""
 
 
 class Evidence(NamedTuple):
@@ -37,17 +41,19 @@ def learned_words(model: TextModel, top: int = 10) -> dict[str, list[Evidence]]:
     weights, idf = model.scorer.linear.weights, model.scorer.weighting.idf
     mean, columns = weights.mean(axis=1), np.arange(len(weights))
     scale = 1 if idf is None else np.exp(-idf / 4)
-    keywords = set(keyword_terms(model.words).values())
-    return {
-        name: _evidence(model, columns, (weights[:, number] - mean) * scale, top, keywords)
-        for number, name in enumerate(model.classes)
-    }
+    keywords = set(model.words.terms.values())
+    learned = {}
+    for number, name in enumerate(model.classes):
+        lead = (weights[:, number] - mean) * scale
+        found = _evidence(model, columns, lead, _SPARE * top, keywords)
+        learned[name] = list(islice(_without_pieces(found, keywords), top))
+    return learned
 
 
 def explain(model: TextModel, texts: Sequence[str], top: int = 5) -> Iterator[Explanation]:
     counts = model.vocabulary.count(texts)
     predictions, features = model.predict_counts(counts), model.scorer.weighting.apply(counts)
-    linear, keywords = model.scorer.linear, set(keyword_terms(model.words).values())
+    linear, keywords = model.scorer.linear, set(model.words.terms.values())
     ranked = np.argsort(-linear.logits(features), axis=1, kind="stable")[:, :2]
     for row, confidence in enumerate(predictions.confidence.tolist()):
         if not confidence:
@@ -67,6 +73,15 @@ def explain(model: TextModel, texts: Sequence[str], top: int = 5) -> Iterator[Ex
             _evidence(model, columns, pulls, top, keywords),
             [evidence._replace(weight=-evidence.weight) for evidence in opposing],
         )
+
+
+def _without_pieces(ranked: list[Evidence], keywords: set[str]) -> Iterator[Evidence]:
+    """Leave out n-grams that are pieces of a keyword, or of a better term."""
+    shown = [keyword for keyword in keywords if not keyword.isascii()]
+    for evidence in ranked:
+        if evidence.is_keyword or not any(overlaps(evidence.term, term) for term in shown):
+            shown.append(evidence.term)
+            yield evidence
 
 
 def _evidence(

@@ -2,8 +2,9 @@
 
 import json
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
@@ -16,10 +17,11 @@ from gefl.supervision.words import Words
 from gefl.support.arrays import Array
 from gefl.support.atomic import atomic_file
 from gefl.support.errors import GeflError
+from gefl.text.spelling import LANGUAGES, NO_LANGUAGE
 from gefl.text.vocabulary import TextSettings, Vocabulary
 from gefl.text.weighting import Frequency, Norm, Weighting
 
-VERSION = 1
+VERSION = 2
 _FLOAT = np.dtype("<f4")
 # zipfile reports passwords and unknown compression as RuntimeError.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, KeyError, TypeError)
@@ -49,12 +51,14 @@ def save_model(model: TextModel, path: Path) -> None:
         weighting.norm,
         weighting.idf is not None,
         model.settings,
-        Words(model.words.classes, model.words.keywords, model.words.shares),  # without its path
+        replace(model.words, origin=Words.origin),  # without its path
         model.vocabulary.terms,
     )
     arrays = {"weights": linear.weights, "intercept": linear.intercept, "idf": weighting.idf}
     with atomic_file(path) as file, ZipFile(file, "w") as archive:
-        archive.writestr(ZipInfo("model.json"), json.dumps(header, default=vars), ZIP_DEFLATED, 1)
+        archive.writestr(
+            ZipInfo("model.json"), json.dumps(header, default=_as_dict), ZIP_DEFLATED, 1
+        )
         for name, array in arrays.items():
             if array is not None:
                 archive.writestr(ZipInfo(f"{name}.f32"), np.asarray(array, _FLOAT).tobytes())
@@ -79,6 +83,10 @@ def load_model(path: Path) -> TextModel:
         ) from error
 
 
+def _as_dict(record: Any) -> dict[str, Any]:
+    return {field.name: getattr(record, field.name) for field in fields(record)}
+
+
 def _refuse_oversized(archive: ZipFile, path: Path) -> None:
     members = archive.infolist()
     if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
@@ -99,13 +107,17 @@ def _read(archive: ZipFile, name: str) -> bytes:
 def _header(archive: ZipFile, path: Path) -> _Header:
     from pydantic import TypeAdapter  # training does without it
 
-    fields = json.loads(_read(archive, "model.json"))
-    if fields["version"] > VERSION:
+    stored = json.loads(_read(archive, "model.json"))
+    if stored["version"] > VERSION:
         raise GeflError(
-            f"{path}: a version {fields['version']} model, and this gefl reads up to version "
+            f"{path}: a version {stored['version']} model, and this gefl reads up to version "
             f"{VERSION}. Upgrade gefl, or train the model again."
         )
-    header = TypeAdapter(_Header).validate_python(fields)
+    header = TypeAdapter(_Header).validate_python(stored)
+    if header.version == 1:  # its keywords are plain terms
+        header = replace(header, words=replace(header.words, literal=True))
+    if header.words.language not in (*LANGUAGES, NO_LANGUAGE):
+        raise ValueError("no such stemmer")
     for names in (header.classes, header.terms):
         if len(set(names)) < len(names):
             raise ValueError("a name is repeated")
@@ -126,7 +138,7 @@ def _model(header: _Header, archive: ZipFile) -> TextModel:
         Weighting(header.frequency, array("idf", n_terms) if header.has_idf else None, header.norm),
         LinearModel(array("weights", n_terms, n_classes), array("intercept", n_classes)),
     )
-    vocabulary = Vocabulary(header.terms)
+    vocabulary = Vocabulary(header.terms, header.words.patterns)
     return TextModel(
         header.classes, vocabulary, scorer, header.words, header.method, header.settings
     )

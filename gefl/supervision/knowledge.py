@@ -9,7 +9,6 @@ from gefl.supervision.associations import Associations
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array
 from gefl.support.errors import GeflError, did_you_mean
-from gefl.text.tokens import normalise
 from gefl.text.vocabulary import Vocabulary
 
 REST = "other"
@@ -29,6 +28,10 @@ class Knowledge:
     """(words,)"""
     stated: Array
     """(words, classes) the probabilities that the user gave; NaN elsewhere."""
+    bounds: Array
+    """(words, classes, 2) the least and most probability, where a range is given; NaN elsewhere."""
+    descriptions: tuple[str, ...]
+    """Of each class; empty where there is none."""
     catch_all: int | None
     shares: Array
     """(classes,) NaN where unknown."""
@@ -39,16 +42,22 @@ class Knowledge:
 
 def keyword_terms(words: Words) -> dict[str, str]:
     """The term that each spelling stands for."""
-    spellings = list(dict.fromkeys(keyword.word for keyword in words.keywords))
-    return dict(zip(spellings, normalise(spellings), strict=True))
+    return {keyword.word: term for keyword, term in words.terms.items()}
 
 
 def catch_all_of(words: Words, labelled: Collection[str] = ()) -> str | None:
-    """The one class without words; of several, the one that is not `labelled` either."""
-    wordless = [*words.wordless_classes, *set(classes_of(words)).difference(words.classes)]
-    if len(wordless) > 1:
-        wordless = [name for name in wordless if name not in labelled]
-    return wordless[0] if len(wordless) == 1 else None
+    """The one class with no words or description.
+
+    Of several such, it is the one that is not `labelled` either, or else the one named 'other'.
+    """
+    if added := set(classes_of(words)).difference(words.classes):
+        return added.pop()
+    blank = [name for name in words.wordless_classes if name not in words.descriptions]
+    if len(blank) > 1:
+        blank = [name for name in blank if name not in labelled]
+    if len(blank) > 1:
+        blank = [name for name in blank if name.casefold() == REST]
+    return blank[0] if len(blank) == 1 else None
 
 
 def gather_knowledge(words: Words, vocabulary: Vocabulary, labels: Mapping[int, str]) -> Knowledge:
@@ -61,17 +70,18 @@ def gather_knowledge(words: Words, vocabulary: Vocabulary, labels: Mapping[int, 
             f"correct it. {did_you_mean(strangers[0], classes)}"
         )
     column_of = {
-        word: vocabulary.columns[term]
-        for word, term in keyword_terms(words).items()
+        keyword: vocabulary.columns[term]
+        for keyword, term in words.terms.items()
         if term in vocabulary.columns
     }
     columns = np.array(sorted(set(column_of.values())), dtype=np.intp)
     row_of = dict(zip(column_of, np.searchsorted(columns, list(column_of.values())), strict=True))
     listed, against = np.zeros((2, len(columns), len(classes)), dtype=bool)
     stated, strengths = np.full(listed.shape, np.nan), np.zeros(len(columns))
+    bounds = np.full((*listed.shape, 2), np.nan)
     # Sorted, so that of two statements about one term the same one wins in any order.
-    for keyword in sorted(words.keywords, key=lambda keyword: keyword.probability or 0):
-        if (row := row_of.get(keyword.word)) is None:
+    for keyword in sorted(words.keywords, key=lambda k: (k.probability or 0, k.bounds or ())):
+        if (row := row_of.get(keyword)) is None:
             continue
         cell = row, position[keyword.label]
         (against if keyword.negative else listed)[cell] = True
@@ -83,13 +93,17 @@ def gather_knowledge(words: Words, vocabulary: Vocabulary, labels: Mapping[int, 
         strengths[row] = max(strengths[row], keyword.strength)
         if keyword.probability is not None:
             stated[cell] = keyword.probability
-    rows = sorted(labels)
+        if keyword.bounds:
+            bounds[cell] = keyword.bounds
+    rows, even = sorted(labels), 1 / len(classes)
     return Knowledge(
         classes,
-        Associations(columns, listed & ~(stated <= 1 / len(classes))),
+        Associations(columns, listed & ~(stated <= even) & ~(bounds[..., 0] < even)),
         against,
         strengths,
         stated,
+        bounds,
+        tuple(words.descriptions.get(name, "") for name in classes),
         position.get(catch_all_of(words, set(labels.values())) or ""),
         np.array([words.shares.get(name, np.nan) for name in classes]),
         np.array(rows, dtype=np.intp),

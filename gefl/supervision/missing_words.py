@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from gefl.supervision.knowledge import keyword_terms
 from gefl.supervision.words import Words
 from gefl.text.vocabulary import Vocabulary
 
@@ -11,14 +10,25 @@ _MAX_LISTED = 30
 
 
 def missing_words(words: Words, vocabulary: Vocabulary) -> list[str]:
-    return [word for word, term in keyword_terms(words).items() if term not in vocabulary.columns]
+    """The keywords, as typed, that match nothing."""
+    absent = (k.word for k, term in words.terms.items() if term not in vocabulary.columns)
+    return list(dict.fromkeys(absent))
+
+
+def unmatched_classes(words: Words, vocabulary: Vocabulary) -> list[str]:
+    """The classes that have keywords, of which none matches anything."""
+    found = {k.label for k, t in words.terms.items() if t in vocabulary.columns and not k.negative}
+    return [name for name in words.classes if name not in {*found, *words.wordless_classes}]
 
 
 def missing_words_warning(words: Words, vocabulary: Vocabulary) -> str | None:
-    missing = missing_words(words, vocabulary)
-    return (
-        f"In no document, so unused: {describe_missing(missing, vocabulary)}." if missing else None
-    )
+    """One warning for all the keywords that match nothing, and the classes left without any."""
+    if not (missing := missing_words(words, vocabulary)):
+        return None
+    warning = f"In no document, so unused: {describe_missing(missing, vocabulary)}."
+    if classes := unmatched_classes(words, vocabulary):
+        warning += f" That leaves no keyword for {', '.join(classes)}."
+    return warning
 
 
 def describe_missing(missing: Sequence[str], vocabulary: Vocabulary) -> str:

@@ -1,11 +1,11 @@
 """Text becomes terms: words, character n-grams where a script has no spaces, and phrases.
 
-Documents and keywords pass through the same `_tokens`, so they always agree. polars does the
-string work, a batch at a time and outside the GIL.
+Stored models depend on every detail here. polars does the string work, a batch at a time and
+outside the GIL.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import polars as pl
 
@@ -15,11 +15,12 @@ _UNSPACED = (
     "\uf900-\ufaff\U00020000-\U0003ffff"
 )
 UNSPACED = f"[{_UNSPACED}]"
-_WORD_CHARACTER = r"[\p{L}\p{M}\p{N}]"
+WORD_CHARACTER = r"[\p{L}\p{M}\p{N}]"
+SPACED_CHARACTER = f"[{WORD_CHARACTER}--{UNSPACED}]"
 _TOKEN = (
-    rf"[{_WORD_CHARACTER}&&{UNSPACED}]+"
+    rf"[{WORD_CHARACTER}&&{UNSPACED}]+"
     r"|[a-z]#"  # c# and c++ are not c, but order#17 is an order
-    rf"|[{_WORD_CHARACTER}--{UNSPACED}]+(?:\+\+)?"
+    rf"|{SPACED_CHARACTER}+(?:\+\+)?"
     r"|\p{Emoji_Presentation}"
 )
 _INVISIBLE = "[\u00ad\u200c\u200d\u2060\ufe0f\ufeff]"  # soft hyphens and joiners split no word
@@ -30,8 +31,8 @@ _is_surrogate = re.compile("[\ud800-\udfff]")
 
 
 def normalise(keywords: Sequence[str]) -> list[str]:
-    """The term that each keyword stands for: 'COVID-19' gives 'covid 19'; '?!' gives ''."""
-    return _tokens(keywords).list.join(" ").to_list()
+    """The term that each literal keyword stands for: 'COVID-19' gives 'covid 19'; '?!' gives ''."""
+    return lower_case(normal_form(keywords)).str.extract_all(_TOKEN).list.join(" ").to_list()
 
 
 def phrases_among(terms: Iterable[str]) -> list[str]:
@@ -39,12 +40,20 @@ def phrases_among(terms: Iterable[str]) -> list[str]:
     return [t for t in terms if " " in t or (len(t) > LONGEST_NGRAM and _is_unspaced(t))]
 
 
+def overlaps(term: str, other: str) -> bool:
+    """Whether two terms of a script without spaces are likely pieces of one word."""
+    if not (_is_unspaced(term) and _is_unspaced(other)):
+        return False
+    return term in other or other in term or term[:2] == other[-2:] or term[-2:] == other[:2]
+
+
 def occurrences(texts: Sequence[str], phrases: Sequence[str] = ()) -> pl.DataFrame:
     """One row (`document`, `term`) for each occurrence of a term."""
-    tokens = _tokens(texts)
+    lowered = lower_case(normal_form(texts))
+    tokens = lowered.str.extract_all(_TOKEN)
     words = _one_row_each(tokens)
     found = [words]
-    if tokens.list.join("").str.contains(UNSPACED).any():
+    if lowered.filter(_is_not_ascii(lowered)).str.contains(UNSPACED).any():
         is_run = words["term"].str.contains(f"^{UNSPACED}")
         found = [words.filter(~is_run), *_ngrams(words.filter(is_run))]
     if phrases:
@@ -52,18 +61,30 @@ def occurrences(texts: Sequence[str], phrases: Sequence[str] = ()) -> pl.DataFra
     return pl.concat(found)
 
 
-def _tokens(texts: Sequence[str]) -> pl.Series:
+def normal_form(texts: Sequence[str]) -> pl.Series:
+    """The texts in Unicode's NFKC form, without invisible characters."""
     try:
         series = pl.Series(texts, dtype=pl.String)
     except UnicodeEncodeError:  # half an emoji, as truncated JSON leaves
         series = pl.Series([_is_surrogate.sub(" ", text) for text in texts], dtype=pl.String)
-    # Normalising is as slow as tokenising, and ASCII needs none.
-    others = (series.str.len_bytes() != series.str.len_chars()).arg_true()
-    if len(others):
-        normal = series.gather(others).str.normalize("NFKC").str.replace_all(_INVISIBLE, "")
-        folded = normal.str.to_lowercase().str.replace_many(["ß", "i\u0307"], ["ss", "i"])
-        series = series.scatter(others, folded)
-    return series.str.to_lowercase().str.extract_all(_TOKEN)
+    return beyond_ascii(
+        series, lambda rest: rest.str.normalize("NFKC").str.replace_all(_INVISIBLE, "")
+    )
+
+
+def lower_case(texts: pl.Series) -> pl.Series:
+    """The texts in lower case, in which 'Straße' equals 'STRASSE'."""
+    return texts.str.to_lowercase().str.replace_many(["ß", "i\u0307"], ["ss", "i"])
+
+
+def beyond_ascii(texts: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Apply a slow `change` only to the texts that are not plain ASCII."""
+    others = _is_not_ascii(texts).arg_true()
+    return texts.clone().scatter(others, change(texts.gather(others))) if len(others) else texts
+
+
+def _is_not_ascii(texts: pl.Series) -> pl.Series:
+    return texts.str.len_bytes() != texts.str.len_chars()
 
 
 def _one_row_each(lists: pl.Series) -> pl.DataFrame:

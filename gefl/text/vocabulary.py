@@ -1,10 +1,11 @@
 """Terms become the columns of a sparse matrix of counts."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -13,9 +14,13 @@ from scipy import sparse
 from gefl.support.arrays import Array, Matrix
 from gefl.support.threads import thread_map
 from gefl.text import stop_words
-from gefl.text.tokens import UNSPACED, occurrences, phrases_among
+from gefl.text.patterns import Patterns
+from gefl.text.tokens import UNSPACED, normal_form, normalise, occurrences, phrases_among
 
 _BATCH_CHARACTERS = 2_000_000
+_NO_PATTERNS = Patterns()
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -28,39 +33,95 @@ class TextSettings:
     min_length: int = 2
     min_documents: int = 1
 
+    def keeps(self, term: pl.Expr) -> pl.Expr:
+        """Whether a term has a column, if it is in enough documents."""
+        # One Chinese character or emoji can be a word.
+        is_symbol = term.str.contains(rf"^(?:{UNSPACED}|\p{{Emoji_Presentation}})")
+        passes = (term.str.len_chars() >= self.min_length) | is_symbol
+        if self.stop_list:
+            passes &= ~term.is_in(stop_words.ENGLISH)
+        if not self.numbers:
+            passes &= ~term.str.contains(r"\p{N}")
+        return passes
+
 
 class Vocabulary:
-    """The term of each column."""
+    """The term of each column.
 
-    def __init__(self, terms: Sequence[str]) -> None:
-        self.terms = list(terms)
+    Args:
+        terms: What each column counts.
+        patterns: Keywords. A column that bears the name of one counts that pattern's matches, and
+            a word that a keyword matches by itself is not counted a second time as a plain term.
+    """
+
+    def __init__(self, terms: Sequence[str], patterns: Patterns | None = None) -> None:
+        self.terms, self.patterns = list(terms), patterns or _NO_PATTERNS
 
     def __len__(self) -> int:
         return len(self.terms)
 
-    def __reduce__(self) -> tuple[type, tuple[list[str]]]:
-        return Vocabulary, (self.terms,)
+    def __reduce__(self) -> tuple[type, tuple[list[str], Patterns]]:
+        return Vocabulary, (self.terms, self.patterns)
 
     @cached_property
     def columns(self) -> dict[str, int]:
         return {term: column for column, term in enumerate(self.terms)}
 
+    def count(self, texts: Sequence[str]) -> Matrix:
+        """float32 counts, one row for each text. Unknown terms are passed over."""
+        pieces, owners = _pieces(texts)
+        return _joined(thread_map(self._count_batch, _batches(pieces)), owners)
+
+    def with_matches(self, counts: Matrix, matches: pl.DataFrame) -> Matrix:
+        """Move what the patterns matched from the columns of plain terms to their own."""
+        forms = matches["form"].unique()
+        as_terms = _look_up(pl.Series(normalise(forms.to_list()), dtype=pl.String), self._index)
+        taken = matches.with_columns(
+            column=pl.col("form").replace_strict(
+                forms, as_terms, default=None, return_dtype=pl.Int32
+            )
+        )
+        given = matches.with_columns(column=self._pattern_columns.gather(matches["pattern"]))
+        changes = pl.concat(
+            [given.filter(~pl.col("is_outdone")), taken.with_columns(-pl.col("count"))]
+        )
+        rows, columns, values = changes.drop_nulls()["document", "column", "count"]
+        cells = values.to_numpy(), (rows.to_numpy(), columns.to_numpy())
+        counts = counts + sparse.csr_array(cells, counts.shape)
+        if (counts.data < 0).any():  # two keywords, such as '$50' and '50%', took the same word
+            counts = counts.maximum(0)
+        return counts
+
     @cached_property
     def _index(self) -> pl.DataFrame:
-        return _index(pl.Series(self.terms, dtype=pl.String))
+        terms = pl.Series(self.terms, dtype=pl.String)
+        return _index(terms).filter(~terms.is_in(self.patterns.names))
+
+    @cached_property
+    def _pattern_columns(self) -> pl.Series:
+        names, terms = (pl.Series(t, dtype=pl.String) for t in (self.patterns.names, self.terms))
+        return _look_up(names, _index(terms))
 
     @cached_property
     def _phrases(self) -> list[str]:
-        return phrases_among(self.terms)
+        names = set(self.patterns.names)
+        return [phrase for phrase in phrases_among(self.terms) if phrase not in names]
 
-    def count(self, texts: Sequence[str]) -> Matrix:
-        """float32 counts, one row for each text. Unknown terms are passed over."""
-        phrases, index = self._phrases, self._index
-        pieces, owners = _pieces(texts)
-        blocks = thread_map(
-            lambda batch: _counts(occurrences(batch, phrases), len(batch), index), _batches(pieces)
+    def _count_batch(self, batch: Sequence[str]) -> Matrix:
+        found, patterns = occurrences(batch, self._phrases), self.patterns
+        counts = _counts(found, (len(batch), len(self)), self._index)
+        if not patterns:
+            return counts
+        terms = found["term"].unique()
+        seen = patterns.sightings(
+            terms, lambda some: _counts(found, (len(batch), len(some)), _index(terms.gather(some)))
         )
-        return _joined(blocks, owners)
+        to_read = patterns.possible_rows(seen, lambda: normal_form(batch))
+        rows = np.flatnonzero(to_read)
+        read = patterns.read([batch[row] for row in rows.tolist()], rows)
+        return self.with_matches(
+            counts, pl.concat([read, patterns.single_word_matches(seen, to_read)])
+        )
 
 
 def build_vocabulary(
@@ -78,9 +139,11 @@ def build_vocabulary(
     def count_batch(batch: Sequence[str]) -> tuple[pl.DataFrame, Matrix]:
         found = occurrences(batch, phrases)
         terms = (
-            found.select(pl.col("term").unique()).filter(_passes(settings) | is_kept).sort("term")
+            found.select(pl.col("term").unique())
+            .filter(settings.keeps(pl.col("term")) | is_kept)
+            .sort("term")
         )
-        counts = _counts(found, len(batch), _index(terms["term"]))
+        counts = _counts(found, (len(batch), len(terms)), _index(terms["term"]))
         return terms.with_columns(documents=document_frequencies(counts)), counts
 
     pieces, owners = _pieces(texts)
@@ -101,16 +164,15 @@ def document_frequencies(counts: Matrix) -> Array:
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
-def _passes(settings: TextSettings) -> pl.Expr:
-    term = pl.col("term")
-    # One Chinese character or emoji can be a word.
-    is_symbol = term.str.contains(rf"^(?:{UNSPACED}|\p{{Emoji_Presentation}})")
-    passes = (term.str.len_chars() >= settings.min_length) | is_symbol
-    if settings.stop_list:
-        passes &= ~term.is_in(stop_words.ENGLISH)
-    if not settings.numbers:
-        passes &= ~term.str.contains(r"\p{N}")
-    return passes
+def in_batches(
+    function: Callable[[Sequence[str], Array], Result], texts: Sequence[str]
+) -> list[Result]:
+    """Call `function`, in threads, on short runs of texts and on their positions in `texts`."""
+    pieces, owners = _pieces(texts)
+    positions = np.arange(len(texts)) if owners is None else owners
+    batches = _batches(pieces)
+    parts = np.split(positions, np.cumsum([len(batch) for batch in batches])[:-1])
+    return thread_map(lambda both: function(*both), list(zip(batches, parts, strict=True)))
 
 
 def _pieces(texts: Sequence[str]) -> tuple[Sequence[str], Array | None]:
@@ -152,11 +214,10 @@ def _look_up(terms: pl.Series, index: pl.DataFrame) -> pl.Series:
     return keys.join(index, on="key", how="left", maintain_order="left")["column"]
 
 
-def _counts(found: pl.DataFrame, n_documents: int, index: pl.DataFrame) -> Matrix:
+def _counts(found: pl.DataFrame, shape: tuple[int, int], index: pl.DataFrame) -> Matrix:
     cells = found.select(pl.col("document").cast(pl.Int32), _look_up(found["term"], index))
     rows, columns = cells.drop_nulls().get_columns()
     ones = np.ones(len(rows), np.float32)
-    shape = (n_documents, len(index))
     # By way of columns, whose rows come already sorted, nothing needs a comparison sort.
     return sparse.csc_array((ones, (rows.to_numpy(), columns.to_numpy())), shape).tocsr()
 

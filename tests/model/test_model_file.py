@@ -57,8 +57,8 @@ def test_a_reloaded_model_is_the_same(model, tickets, path, weighted):
 
 
 def test_a_newer_file(path):
-    with pytest.raises(GeflError, match=r"version 2 model.*Upgrade"):
-        load_model(rewritten(path, version=2, classes="laid out anew"))
+    with pytest.raises(GeflError, match=r"version 3 model.*Upgrade"):
+        load_model(rewritten(path, version=3, classes="laid out anew"))
 
 
 @pytest.mark.parametrize("weights", [b"", np.full(6, np.nan, "<f4").tobytes()])

@@ -1,5 +1,7 @@
 """What users can say about their classes. Every method must honour all of it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
@@ -7,6 +9,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from gefl import GEClassifier
 from gefl.evaluation.diagnosis import doubtful_words
 from gefl.methods.registry import METHODS
+from gefl.model.explanation import learned_words
 from gefl.model.training import count_texts, train, train_on_counts
 from gefl.render.training_report import training_report, training_warnings
 from gefl.supervision.words import words_from_mapping
@@ -37,7 +40,8 @@ def test_documents_without_keywords_are_classified_too(fit, tickets, keywords):
 
 def test_ge_fl_is_the_papers_model(tickets):
     texts = tickets[0]
-    model = train(texts, words_from_mapping({"a": ["parcel"], "b": ["invoice"]}), "ge-fl").model
+    words = replace(words_from_mapping({"a": ["parcel"], "b": ["invoice"]}), literal=True)
+    model = train(texts, words, "ge-fl").model
     counts = CountVectorizer(vocabulary=model.vocabulary.terms).transform(texts)
     column = model.vocabulary.columns
     paper = GEClassifier({column["parcel"]: [0.9, 0.1], column["invoice"]: [0.1, 0.9]}).fit(counts)
@@ -153,8 +157,6 @@ def test_a_document_with_no_known_word_gets_no_label(model):
 @pytest.mark.parametrize(
     ("change", "labels", "message"),
     [
-        ({"billing": ["invoce"]}, {}, r"class 'billing'.*'invoce' \(near: invoice"),
-        ({"billing": [], "faults": []}, {}, "no words for billing, faults"),
         ({"billing": {"words": ["Refund"], "not": ["refund"]}}, {}, "both for and against"),
         ({}, {0: "biling"}, "Did you mean 'billing'"),
     ],
@@ -188,3 +190,35 @@ def test_a_misplaced_word_is_pointed_out(tickets, keywords):
     worst = doubtful_words(train(tickets[0], words_from_mapping(keywords)))[0]
     assert worst.term == "parcel"
     assert "words of delivery" in worst.reason
+
+
+def test_new_keywords_are_counted_when_training_again(tickets, keywords):
+    counted = count_texts(tickets[0], words_from_mapping(keywords))
+    keywords["billing"] += ["my card", "pay*"]
+    words = words_from_mapping(keywords)
+    again, fresh = train_on_counts(counted, words), train(tickets[0], words)
+    assert {"my card", "pay*"} <= set(again.model.vocabulary.terms)
+    assert np.array_equal(again.model.scorer.linear.weights, fresh.model.scorer.linear.weights)
+
+
+def test_classes_whose_words_are_all_absent_get_one_warning(tickets, keywords):
+    words = words_from_mapping(keywords | {"billing": ["invoce"], "legal": ["lawsuit"]})
+    (warning,) = (w for w in training_warnings(train(tickets[0], words)) if "no document" in w)
+    assert "'invoce' (near: invoice" in warning
+    assert "no keyword for billing, legal" in warning
+
+
+def test_a_described_class_is_not_the_catch_all(tickets, keywords):
+    words = words_from_mapping(keywords | {"legal": {"description": "Lawsuits"}, "misc": []})
+    knowledge = train(tickets[0], words, "ge-fl").knowledge
+    assert knowledge.classes[knowledge.catch_all] == "misc"
+    assert knowledge.descriptions[knowledge.classes.index("legal")] == "Lawsuits"
+
+
+def test_pieces_of_a_keyword_are_not_among_the_learned_words(fit):
+    texts = ["本届世界杯，球员", "世界杯，球员", "股市，基金", "股市，基金"] * 5
+    learned = learned_words(fit(texts, {"a": ["世界杯"], "b": ["股市"]}))["a"]
+    terms = [evidence.term for evidence in learned]
+    assert "世界杯" in terms
+    assert not {"世界", "界杯", "杯", "届世界"} & set(terms)
+    assert len({"球员", "球", "员"} & set(terms)) in (1, 2)

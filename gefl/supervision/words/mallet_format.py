@@ -1,8 +1,6 @@
 """MALLET's labelled features (`puck hockey`) and constraints (`puck hockey:0.9 baseball:0.1`)."""
 
-from statistics import fmean
-
-from gefl.supervision.words.words import Keyword, Words, assemble, parse_fraction
+from gefl.supervision.words.words import Keyword, Words, assemble, with_probability
 from gefl.support.errors import GeflError
 
 
@@ -24,10 +22,7 @@ def _statements(fields: list[str], place: str) -> list[Keyword]:
         )
     if has_number == {False}:
         return [Keyword(word, label) for label in labels]
-    middles = {
-        label: fmean(parse_fraction(bound, place) for bound in bounds.split(","))
-        for label, _, bounds in (field.rpartition(":") for field in labels)
-    }
-    # The middles of ranges that can all be met may still add up to more than 1.
-    scale = max(1, sum(middles.values())) if "," in "".join(labels) else 1
-    return [Keyword(word, label, probability=middle / scale) for label, middle in middles.items()]
+    return [
+        with_probability(Keyword(word, label), numbers.split(","), place)
+        for label, _, numbers in (field.rpartition(":") for field in labels)
+    ]

@@ -1,6 +1,6 @@
 """A table with a row for each word and class, and perhaps a strength or a probability."""
 
-from gefl.corpora.documents.table import NumberedRows, as_text
+from gefl.corpora.documents import NumberedRows, as_text
 from gefl.supervision.words.words import (
     Keyword,
     Words,

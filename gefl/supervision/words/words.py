@@ -4,16 +4,23 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
-from gefl.support.errors import GeflError
+from gefl.support.errors import GeflError, did_you_mean
+from gefl.text.patterns import Pattern, Patterns
+from gefl.text.spelling import ENGLISH, LANGUAGES, NO_LANGUAGE
+from gefl.text.tokens import normalise
 
 MAX_CLASSES = 1_000
 MAX_STRENGTH = 1_000
 ROUNDING = 0.02
 """How far from 1 the sum of hand-typed probabilities may be."""
+_FLAGS = dict.fromkeys(["true", "yes", "y", "x", "1"], True) | dict.fromkeys(
+    ["false", "no", "n", "0", ""], False
+)
 
 
 class Keyword(NamedTuple):
@@ -26,16 +33,46 @@ class Keyword(NamedTuple):
     strength: float = 1.0
     probability: float | None = None
     """The share of the documents with this word that belong to the class, where stated."""
+    exact: bool = False
+    """Match it only as written: in this case, with no inflections, and `*` as a star."""
+    bounds: tuple[float, float] | None = None
+    """The least and the most that `probability` may be, where a range is stated in its place."""
+
+    @property
+    def pattern(self) -> Pattern:
+        return Pattern(self.word, self.exact)
 
 
 @dataclass(frozen=True)
 class Words:
+    """The classes, and all that the user says about them."""
+
     classes: tuple[str, ...]
     keywords: tuple[Keyword, ...] = ()
     shares: dict[str, float] = field(default_factory=dict)
     """Known shares of the documents, for any of the classes."""
     origin: str = "the keywords"
     """What messages call them."""
+    descriptions: dict[str, str] = field(default_factory=dict)
+    """What a class is about, in a sentence, for any of the classes."""
+    language: str = ENGLISH
+    """Whose inflections a keyword covers."""
+    literal: bool = False
+    """Each keyword is one term and no pattern, as in the paper."""
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        """The keywords, ready to search for. There are none if they are `literal`."""
+        keywords = () if self.literal else self.keywords
+        return Patterns((keyword.pattern for keyword in keywords), self.language)
+
+    @cached_property
+    def terms(self) -> dict[Keyword, str]:
+        """The name of each keyword's column in a vocabulary."""
+        if self.literal:
+            spellings = [keyword.word for keyword in self.keywords]
+            return dict(zip(self.keywords, normalise(spellings), strict=True))
+        return {keyword: self.patterns.name_of[keyword.pattern] for keyword in self.keywords}
 
     @property
     def wordless_classes(self) -> list[str]:
@@ -44,11 +81,21 @@ class Words:
 
 
 def assemble(
-    origin: str, classes: Iterable[str], keywords: Iterable[Keyword], shares: Mapping[str, float]
+    origin: str,
+    classes: Iterable[str],
+    keywords: Iterable[Keyword],
+    shares: Mapping[str, float],
+    descriptions: Mapping[str, str] | None = None,
+    language: str = ENGLISH,
 ) -> Words:
     """What every format ends with: repeats merged and the numbers checked."""
     words = Words(
-        tuple(dict.fromkeys(classes)), tuple(dict.fromkeys(keywords)), dict(shares), origin
+        tuple(dict.fromkeys(classes)),
+        tuple(dict.fromkeys(keywords)),
+        dict(shares),
+        origin,
+        dict(descriptions or {}),
+        language,
     )
     if not 0 < len(words.classes) <= MAX_CLASSES:
         raise GeflError(
@@ -56,13 +103,15 @@ def assemble(
             "Write a line such as 'billing: [invoice, refund]' for each."
         )
     _refuse_look_alikes(words)
-    _check_sum(words.shares.values(), words, "the class shares")
+    _check_sum([(share, share) for share in words.shares.values()], words, "the class shares")
     stated = defaultdict(list)
     for keyword in words.keywords:
         if keyword.probability is not None:
-            stated[keyword.word].append(keyword.probability)
-    for word, probabilities in stated.items():
-        _check_sum(probabilities, words, f"the probabilities of '{word}'")
+            stated[keyword.pattern].append((keyword.probability, keyword.probability))
+        elif keyword.bounds:
+            stated[keyword.pattern].append(keyword.bounds)
+    for pattern, ranges in stated.items():
+        _check_sum(ranges, words, f"the probabilities of '{pattern.text}'")
     return words
 
 
@@ -80,6 +129,19 @@ def parse_fraction(text: str, place: str) -> float:
     return number
 
 
+def with_probability(keyword: Keyword, numbers: Sequence[str], place: str) -> Keyword:
+    """The keyword with one number for its probability, or with two for a range."""
+    low, *rest = (parse_fraction(number, place) for number in numbers or [""])
+    if len(rest) > 1 or (rest and rest[0] < low):
+        raise GeflError(
+            f"{place}: '{','.join(numbers)}' is not a range. Give the least probability and then "
+            "the most, such as 0.6 and 0.9."
+        )
+    if rest and rest[0] > low:
+        return keyword._replace(bounds=(low, rest[0]))
+    return keyword._replace(probability=low)
+
+
 def parse_strength(text: str, place: str) -> float:
     if not 0 < (number := _number(text)) <= MAX_STRENGTH:
         raise GeflError(
@@ -87,6 +149,22 @@ def parse_strength(text: str, place: str) -> float:
             f"{MAX_STRENGTH}; an ordinary word has 1."
         )
     return number
+
+
+def parse_flag(text: str, place: str) -> bool:
+    if (flag := _FLAGS.get(text.casefold())) is None:
+        raise GeflError(f"{place}: '{text}' is neither true nor false. Write one of the two.")
+    return flag
+
+
+def parse_language(text: str, place: str) -> str:
+    if (language := text.casefold()) not in (*LANGUAGES, NO_LANGUAGE):
+        raise GeflError(
+            f"{place}: the inflections of '{text}' are not known. "
+            f"{did_you_mean(language, LANGUAGES)} For another language write '{NO_LANGUAGE}', and "
+            f"use wildcards. If 'language' is a class, write 'language: [{text}]'."
+        )
+    return language
 
 
 def _number(text: str) -> float:
@@ -108,11 +186,11 @@ def _refuse_look_alikes(words: Words) -> None:
             )
 
 
-def _check_sum(fractions: Iterable[float], words: Words, what: str) -> None:
-    given = list(fractions)
-    is_complete = len(given) == len(words.classes) > 1
-    if sum(given) > 1 + ROUNDING or (is_complete and sum(given) < 1 - ROUNDING):
+def _check_sum(ranges: Sequence[tuple[float, float]], words: Words, what: str) -> None:
+    least, most = sum(low for low, _ in ranges), sum(high for _, high in ranges)
+    is_complete = len(ranges) == len(words.classes) > 1
+    if least > 1 + ROUNDING or (is_complete and most < 1 - ROUNDING):
         raise GeflError(
-            f"{words.origin}: {what} add up to {sum(given):.3g}. Make them add up to 1, "
-            "or to less if some classes are left out."
+            f"{words.origin}: {what} add up to {least if least > 1 else most:.3g}. "
+            "Make them add up to 1, or to less if some classes are left out."
         )

@@ -7,18 +7,22 @@ from typing import Any
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from yaml.representer import SafeRepresenter
 
-from gefl.corpora.documents.table import as_text
+from gefl.corpora.documents import as_text
 from gefl.supervision.words.words import (
     Keyword,
     Words,
     assemble,
+    parse_flag,
     parse_fraction,
+    parse_language,
     parse_strength,
     split_list,
+    with_probability,
 )
 from gefl.support.errors import GeflError, did_you_mean
 from gefl.support.progress import note
 from gefl.support.yaml_file import parse_yaml_node
+from gefl.text.spelling import ENGLISH
 
 
 def yaml_words(text: str, origin: str) -> Words:
@@ -34,11 +38,20 @@ def words_from_mapping(mapping: Mapping[Any, Any], origin: str = "the keywords")
     return _Reader(origin).words(SafeRepresenter(sort_keys=False).represent_data(plain))
 
 
+def names_language(key: Node, value: Node) -> bool:
+    """Whether a top-level entry is `language: spanish`, and not a class like `language: [verb]`."""
+    is_one_word = isinstance(value, ScalarNode) and len(split_list(value.value)) == 1
+    return is_one_word and str(key.value).casefold() == "language"
+
+
 class _Reader:
     def __init__(self, origin: str) -> None:
         self._origin = origin
 
     def words(self, root: Node | None) -> Words:
+        if isinstance(root, SequenceNode):
+            names = [self._text(item, "a class name") for item in root.value]
+            return assemble(self._origin, names, [], {})
         if not isinstance(root, MappingNode):
             raise GeflError(
                 f"{self._origin}: not a list of classes. "
@@ -47,21 +60,29 @@ class _Reader:
         classes: dict[str, None] = {}
         keywords: list[Keyword] = []
         shares: dict[str, float] = {}
+        descriptions: dict[str, str] = {}
+        language = ENGLISH
         for key, value in root.value:
             label = self._text(key, "a class name")
+            if names_language(key, value):
+                language = parse_language(self._text(value, "a language"), self._place(value))
+                continue
             if label in classes:
                 note(f"{self._place(key)}: '{label}' is listed again; both lists are used.")
             classes[label] = None
             fields = {"words": value}
             if isinstance(value, MappingNode):
-                fields = self._fields(value, ["words", "not", "share"])
+                fields = self._fields(value, ["words", "not", "share", "description"])
             keywords += self._keywords(fields.get("words"), label, negative=False)
             keywords += self._keywords(fields.get("not"), label, negative=True)
             if "share" in fields:
                 share = self._fraction(fields["share"])
                 if shares.setdefault(label, share) != share:
                     raise GeflError(f"{self._place(key)}: '{label}' has two shares. Keep one.")
-        return assemble(self._origin, classes, keywords, shares)
+            if "description" in fields:
+                described = [descriptions.get(label, ""), self._text(fields["description"], "text")]
+                descriptions[label] = " ".join(described).strip()
+        return assemble(self._origin, classes, keywords, shares, descriptions, language)
 
     def _keywords(self, node: Node | None, label: str, negative: bool) -> Iterator[Keyword]:
         if node is None or (isinstance(node, ScalarNode) and node.tag.endswith(":null")):
@@ -75,13 +96,20 @@ class _Reader:
                 yield from (Keyword(word, label, negative) for word in words)
 
     def _detailed(self, node: MappingNode, label: str, negative: bool) -> Keyword:
-        fields = self._fields(node, ["word", "strength", *([] if negative else ["probability"])])
+        fields = self._fields(
+            node, ["word", "exact", "strength", *([] if negative else ["probability"])]
+        )
         keyword = Keyword(self._text(fields.get("word", node), "a word"), label, negative)
         if strength := fields.get("strength"):
             number = parse_strength(self._text(strength, "a number"), self._place(strength))
             keyword = keyword._replace(strength=number)
         if probability := fields.get("probability"):
-            keyword = keyword._replace(probability=self._fraction(probability))
+            items = probability.value if isinstance(probability, SequenceNode) else [probability]
+            numbers = [self._text(item, "a number") for item in items]
+            keyword = with_probability(keyword, numbers, self._place(probability))
+        if exact := fields.get("exact"):
+            is_exact = parse_flag(self._text(exact, "true or false"), self._place(exact))
+            keyword = keyword._replace(exact=is_exact)
         return keyword
 
     def _fields(self, node: MappingNode, valid: Sequence[str]) -> dict[str, Node]:

@@ -71,10 +71,10 @@ def test_the_long_form(read):
 
 def test_mallet_constraints_and_ranges(read):
     words = read("puck ice:0.9 field:0.1\nrink ice:0.8,1\n", "constraints")
-    assert [(k.word, k.label, k.probability) for k in words.keywords] == [
+    assert [(k.word, k.label, k.bounds or k.probability) for k in words.keywords] == [
         ("puck", "ice", 0.9),
         ("puck", "field", 0.1),
-        ("rink", "ice", 0.9),
+        ("rink", "ice", (0.8, 1)),
     ]
 
 

@@ -1,0 +1,158 @@
+"""Which words of a document one word of a keyword stands for: accents, inflections, wildcards."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from os.path import commonprefix
+from typing import NamedTuple
+
+import polars as pl
+import Stemmer
+
+from gefl.text import stop_words
+from gefl.text.tokens import beyond_ascii, lower_case
+
+ENGLISH = "english"
+NO_LANGUAGE = "none"
+LANGUAGES = [name for name in Stemmer.algorithms() if "porter" not in name]
+
+# Marks that people leave out: accents, and Hebrew and Arabic vowels. Indic vowels are letters.
+_OPTIONAL_MARKS = "[[\u0300-\u036f\u0591-\u05c7\u0610-\u06ed]&&\\p{Mn}]|\u0640"
+_PLAIN_LETTERS = {
+    **dict(zip("ıøłđðħςىیکةٱ", "iolddhσييكها", strict=True)),
+    "æ": "ae",
+    "œ": "oe",
+    "þ": "th",
+}
+_ACCENT = re.compile("[\u0300-\u036f]")
+_ENGLISH_ENDINGS = re.compile(r"(?<=.)(?:ing|ed|[eisy]){1,6}$")
+_STOP_WORDS = frozenset(stop_words.ENGLISH)
+_START = "\x02"
+
+# How far a word is from the keyword that matches it. Of two keywords, the nearer one gets it.
+_AS_WRITTEN, _IN_ANY_CASE, _WITHOUT_ACCENTS, _INFLECTED, _BY_WILDCARD = range(0, 5000, 1000)
+
+
+class Slot(NamedTuple):
+    """One word or symbol of a keyword, in lower case unless it is `exact`."""
+
+    text: str
+    exact: bool = False
+    is_word: bool = True
+
+    @property
+    def is_wild(self) -> bool:
+        return self.is_word and not self.exact and "*" in self.text
+
+
+class _Spelling(NamedTuple):
+    written: str
+    lower: str
+    plain: str
+    stems: tuple[str, str]
+    """With and without accents, since a stemmer may know an ending in only one of the two."""
+
+
+class SlotMatcher:
+    """Finds the words that fill each of `slots`, with the inflections of `language`."""
+
+    def __init__(self, slots: Sequence[Slot], language: str) -> None:
+        self._slots, self._language = slots, language
+        self._stemmer = None if language == NO_LANGUAGE else Stemmer.Stemmer(language, 0)
+        self._spellings = self._spell(pl.Series([slot.text for slot in slots], dtype=pl.String))
+        self._slots_by_clue = defaultdict(list)
+        for number, (slot, spelling) in enumerate(zip(slots, self._spellings, strict=True)):
+            for clue in set(self._clues(slot, spelling)):
+                self._slots_by_clue[clue].append(number)
+
+    def fillers(self, words: pl.Series) -> pl.DataFrame:
+        """A row (`word`, `slot`, `distance`) for each match, by position in `words` and `slots`."""
+        marked, clues = _START + without_accents(lower_case(words)), list(self._slots_by_clue)
+        schema = dict.fromkeys(["word", "slot", "distance"], pl.Int32)
+        if not clues:
+            return pl.DataFrame(schema=schema)
+        positions = marked.str.contains_any(clues).arg_true()
+        found = marked.gather(positions).str.extract_many(clues, overlapping=True).to_list()
+        spellings = self._spell(words.gather(positions))
+        rows = [
+            (position, slot, distance)
+            for position, word, its_clues in zip(positions, spellings, found, strict=True)
+            for slot in {slot for clue in its_clues for slot in self._slots_by_clue[clue]}
+            if (distance := self._distance(slot, word)) is not None
+        ]
+        return pl.DataFrame(rows, schema, orient="row")
+
+    def _spell(self, words: pl.Series) -> list[_Spelling]:
+        lower = lower_case(words)
+        forms = [lower.to_list(), without_accents(lower).to_list()]
+        stems = [self._stemmer.stemWords(form) if self._stemmer else form for form in forms]
+        stems = [without_accents(pl.Series(each, dtype=pl.String)).to_list() for each in stems]
+        return list(map(_Spelling, words.to_list(), *forms, zip(*stems, strict=True)))
+
+    def _clues(self, slot: Slot, keyword: _Spelling) -> Iterator[str]:
+        """Every match holds one of these, so that few words need a closer look."""
+        if slot.is_wild:
+            yield max((_START + keyword.plain).split("*"), key=len)
+        elif slot.exact or not slot.is_word or not self._stemmer:
+            yield _START + keyword.plain
+        elif self._language == ENGLISH:
+            yield _START + _english_root(keyword.plain)
+        else:
+            yield keyword.plain
+            yield from (stem[: max(2, len(stem) - 2)] for stem in keyword.stems if stem)
+
+    def _distance(self, number: int, word: _Spelling) -> int | None:
+        slot, keyword = self._slots[number], self._spellings[number]
+        if slot.exact:
+            return _AS_WRITTEN if word.written == keyword.written else None
+        if word.lower == keyword.lower:
+            return _IN_ANY_CASE
+        if not slot.is_word or _accents_clash(word.lower, keyword.lower):
+            return None
+        if slot.is_wild:
+            matches = word.plain[:1].isalnum() and fnmatchcase(word.plain, keyword.plain)
+            return _BY_WILDCARD - len(keyword.plain.replace("*", "")) if matches else None
+        if word.plain == keyword.plain:
+            return _WITHOUT_ACCENTS
+        if not self._is_inflection(word, keyword):
+            return None
+        shared = len(commonprefix([word.plain, keyword.plain]))  # noqa: RUF071
+        return _INFLECTED + len(word.plain) + len(keyword.plain) - 2 * shared
+
+    def _is_inflection(self, word: _Spelling, keyword: _Spelling) -> bool:
+        if {word.plain, *word.stems}.isdisjoint([keyword.plain, *keyword.stems]):
+            return False
+        # The stemmer alone would take 'animation' for 'animal', and 'can' for 'canned'.
+        return self._language != ENGLISH or (
+            _english_root(word.plain) == _english_root(keyword.plain)
+            and word.plain not in _STOP_WORDS
+        )
+
+
+def without_accents(words: pl.Series) -> pl.Series:
+    """Lower-case words as they are typed in haste, or on a foreign keyboard."""
+
+    def strip(accented: pl.Series) -> pl.Series:
+        # The breve of й makes another letter, which nobody types without it.
+        apart = accented.str.normalize("NFD").str.replace_all("и\u0306", "й", literal=True)
+        bare = apart.str.replace_all(_OPTIONAL_MARKS, "").str.normalize("NFC")
+        return bare.str.replace_many(_PLAIN_LETTERS)
+
+    return beyond_ascii(words, strip)
+
+
+def _english_root(word: str) -> str:
+    """What all regular inflections of a word begin with: 'stop' for 'stopped', 'tr' for 'try'."""
+    root = _ENGLISH_ENDINGS.sub("", word)
+    return root[:-1] if root[-2:-1] == root[-1:] else root
+
+
+def _accents_clash(one: str, other: str) -> bool:
+    """Accents may be left out, but other accents make another word: 'bán' is not 'bạn'."""
+    if one.isascii() or other.isascii():
+        return False
+    letters = (unicodedata.normalize("NFD", word) for word in (one, other))
+    first, second = ({*_ACCENT.findall(word)} for word in letters)
+    return not (first <= second or second <= first) and len(one) == len(other)
