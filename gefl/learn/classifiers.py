@@ -65,13 +65,24 @@ class NaiveBayes:
         return JointModel(log_words, log_classes, float(log_prior))
 
 
+def without_empty(soft_labels: Array, features: Matrix) -> Array:
+    """The labels, but zeros for a document with no word.
+
+    Only the intercept can fit such a label, and among few labels it would then sway every document.
+    """
+    return soft_labels * (abs(features).sum(axis=1) > 0)[:, np.newaxis]
+
+
 class LogisticRegression:
+    """Multinomial logistic regression under a Gaussian prior. It passes over empty documents."""
+
     def __init__(self, features: Matrix, variance: float = 1.0) -> None:
         self._features, self._variance = features, variance
 
     def __call__(self, soft_labels: Array) -> ConditionalModel:
         rows = np.flatnonzero(soft_labels.any(axis=1))
-        loss = likelihood(soft_labels[rows])
-        fit = fit_linear(self._features[rows], soft_labels.shape[1], [loss], self._variance)
+        features = self._features[rows]
+        loss = likelihood(without_empty(soft_labels[rows], features))
+        fit = fit_linear(features, soft_labels.shape[1], [loss], self._variance)
         squared_length = np.square(fit.weights).sum() + np.square(fit.intercept).sum()
         return ConditionalModel(fit.weights, fit.intercept, -squared_length / (2 * self._variance))

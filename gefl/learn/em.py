@@ -1,11 +1,13 @@
 """Semi-supervised EM (Nigam, McCallum and Mitchell, 2006) around any weighted-label classifier."""
 
+import warnings
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from gefl.learn.classifiers import Classifier, Trained
+from gefl.learn.fit import NotConvergedWarning
 from gefl.learn.kernels import log_softmax
 from gefl.support.arrays import Array, Matrix
 
@@ -42,7 +44,18 @@ def expectation_maximisation(
     max_epochs: int = 20,
     tolerance: float = 1e-5,
 ) -> EMResult:
-    """`known_labels` is (documents, classes), with a row of zeros for an unlabelled document."""
+    """Label the unlabelled documents with the model and train on them, until the objective settles.
+
+    Args:
+        classifier: Trains on a weighted label for each of the documents.
+        first_model: Gives the first labels.
+        features: (documents, words) the classifier's documents.
+        known_labels: (documents, classes) with a row of zeros for an unlabelled document.
+        unlabelled_weight: What an unlabelled document counts, beside 1 for a labelled one.
+        annealing: The temperature of each epoch; 1 throughout by default.
+        max_epochs: After so many it stops, with a `NotConvergedWarning`.
+        tolerance: The relative change in the objective, at the last temperature, that ends it.
+    """
     annealing = annealing or Annealing()
     weights = (unlabelled_weight * ~known_labels.any(axis=1, keepdims=True)).astype(np.float32)
     model, scores = first_model, first_model.log_scores(features)
@@ -62,4 +75,9 @@ def expectation_maximisation(
         cooled = epoch > 0 and temperature == annealing.temperature(epoch - 1)
         if cooled and abs(objectives[-1] - objectives[-2]) <= tolerance * abs(objectives[-1]):
             return EMResult(model, objectives, converged=True)
+    warnings.warn(
+        f"EM stopped after {max_epochs} epochs without converging. Allow more.",
+        NotConvergedWarning,
+        stacklevel=2,
+    )
     return EMResult(model, objectives, converged=False)

@@ -8,6 +8,9 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 from gefl.learn.classifiers import LogisticRegression, NaiveBayes
 from gefl.learn.em import Annealing, expectation_maximisation
+from gefl.learn.fit import NotConvergedWarning
+
+pytestmark = pytest.mark.filterwarnings("ignore:EM stopped")
 
 
 def few_labels(labels, count=6):
@@ -53,6 +56,20 @@ def test_convergence_waits_for_the_annealing(documents):
         bayes, bayes(known), counts, known, annealing=Annealing(8, 0.5), tolerance=1
     )
     assert result.converged and len(result.objectives) == 5  # at 8, 4, 2, 1 and 1
+
+
+def test_running_out_of_epochs_is_not_convergence(documents):
+    counts, labels = documents(150, 100)
+    bayes, known = NaiveBayes(counts, 0.1, 1), few_labels(labels)
+    with pytest.warns(NotConvergedWarning, match="1 epochs"):
+        result = expectation_maximisation(bayes, bayes(known), counts, known, max_epochs=1)
+    assert not result.converged
+
+
+def test_only_empty_documents_teach_logistic_regression_nothing():
+    empty = sparse.csr_array((2, 5), dtype=np.float32)
+    model = LogisticRegression(empty)(np.eye(3)[[0, 0]])
+    np.testing.assert_allclose(model.predict_proba(empty), 1 / 3, atol=1e-6)
 
 
 @dataclass
