@@ -10,6 +10,7 @@ from gefl.text.vocabulary import Vocabulary
 
 PREDICTIVE_LIFT = 1.2
 """Section 5.4 calls a word predictive when p(class | word) > 0.6 for one of two classes."""
+_MISJUDGEMENT = 0.05  # the spread of how pure a word seems, around its true p(class | word)
 _TIME_SHAPE = 4  # answer times follow a gamma distribution with a spread of half its mean
 
 
@@ -31,6 +32,16 @@ def simulate(
     skill: Skill,
     rng: np.random.Generator,
 ) -> Log:
+    """One annotator's log of a study. Its wrong words are those that seem to it the least pure.
+
+    Args:
+        study: What is shown.
+        header: The log's header, which is then marked as simulated.
+        vocabulary: The words of the oracle's columns.
+        oracle: Knows the right answers.
+        skill: The annotator's error rates and pace.
+        rng: Draws the errors and the times.
+    """
     columns = np.array([vocabulary.columns[word] for word in study.words], int)
     distributions = oracle.distributions(columns)
     predictive = oracle.is_predictive(columns, PREDICTIVE_LIFT)
@@ -39,19 +50,23 @@ def simulate(
     # Keep every predictive word, and so many others that the predictive share is as given.
     n_needless = round(predictive.sum() * (1 / skill.feature_selection - 1))
     needless = rng.permutation(np.flatnonzero(~predictive))[:n_needless]
-    kept = {study.words[at] for at in [*np.flatnonzero(predictive), *needless]}
+    kept = np.concatenate([np.flatnonzero(predictive), needless])
+    seeming_purity = rng.normal(distributions[kept].max(axis=1), _MISJUDGEMENT)
+    n_wrong = rng.binomial(len(kept), 1 - skill.feature_labelling)
+    is_wrong = {study.words[at]: n < n_wrong for n, at in enumerate(kept[seeming_purity.argsort()])}
 
-    def label(right: int, accuracy: float) -> str:
+    def label(right: int, errs: bool) -> str:
         n_classes = len(header.classes)
-        slip = 0 if rng.random() < accuracy else int(rng.integers(1, n_classes))
+        slip = int(rng.integers(1, n_classes)) if errs else 0
         return header.classes[(right + slip) % n_classes]
 
     def answer(asked: Item) -> Answer:
         if isinstance(word := asked.item, str):
-            given = label(best_class[word], skill.feature_labelling) if word in kept else None
+            given = label(best_class[word], is_wrong[word]) if word in is_wrong else None
             pace = skill.word_seconds
         else:
-            given = label(oracle.labels(np.array([asked.item]))[0], skill.document_labelling)
+            right = oracle.labels(np.array([asked.item]))[0]
+            given = label(right, rng.random() >= skill.document_labelling)
             pace = skill.document_seconds
         seconds = round(rng.gamma(_TIME_SHAPE, pace / _TIME_SHAPE), 2)
         return Answer(kind=asked.kind, item=asked.item, label=given, seconds=seconds)

@@ -25,7 +25,8 @@ def run(
 ) -> None:
     """Run experiments from YAML configs. An interrupted run resumes.
 
-    CONFIG is a file, or the name of a bundled config such as demo or table1.
+    CONFIG is a file, or the name of a bundled config such as demo or table1. A corpus that cannot
+    be downloaded costs only its own rows, and the exit status is then 1.
 
     \b
     Examples:
@@ -44,6 +45,7 @@ def run(
     experiments = [load_experiment(config, overrides) for config in configs]
     if len({experiment.name for experiment in experiments}) < len(experiments):
         raise click.UsageError("Two configs have the same name, so one folder. Rename one.")
+    incomplete = []
     with open_workers(jobs or cpu_count(), scheduler) as workers:
         for experiment in experiments:
             with writing_to(folder := out / experiment.name):
@@ -52,6 +54,12 @@ def run(
             save_results(results, logs, folder)
             click.echo(as_text(results))
             note(f"Saved {folder}.")
+            incomplete += [experiment.name] * bool(results.manifest.failed_downloads)
+    if incomplete:
+        raise click.ClickException(
+            f"A download failed, so rows of {', '.join(incomplete)} were not run. Run the command "
+            "again; finished cells are kept."
+        )
 
 
 @click.command()

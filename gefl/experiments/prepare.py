@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from gefl.annotate.simulated import Skill
+from gefl.corpora.download import DownloadFailed
+from gefl.corpora.named import source_of
 from gefl.experiments.cells.cell import Cell
 from gefl.experiments.cells.dataset import Dataset, load_dataset
 from gefl.experiments.cells.study import logs_read, read_skills, recorded_logs, simulated_logs
@@ -11,9 +14,7 @@ from gefl.experiments.cells.trainers import TRAINERS
 from gefl.experiments.config.experiment import Experiment
 from gefl.experiments.workers import Job, Workers
 from gefl.supervision.lda import lda_candidates
-from gefl.supervision.log import Log
 from gefl.support.arrays import Array
-from gefl.support.cache import cached, digest
 from gefl.support.errors import CorpusUnavailable
 from gefl.support.progress import track
 
@@ -27,30 +28,36 @@ class Group:
     skills: dict[str, Skill] = field(default_factory=dict)
 
 
-def prepare(experiment: Experiment, workers: Workers) -> tuple[list[Group], dict[str, str]]:
-    """The groups that can run, and the reason for each dataset that cannot."""
+class Prepared(NamedTuple):
+    groups: list[Group]
+    not_run: dict[str, str]
+    """The datasets that cannot run, with the reason."""
+    failed_downloads: list[str]
+    """Those of them whose corpus could not be downloaded."""
+
+
+def prepare(experiment: Experiment, workers: Workers) -> Prepared:
     by_data = defaultdict(list)
     for cell in experiment.cells:
         by_data[cell.dataset, cell.settings.data.model_dump_json()].append(cell)
 
-    groups, not_run = [], {}
+    groups, errors = [], {}
+    failed_files: dict[str | None, DownloadFailed] = {}  # so that no file is tried twice
     for cells in track(by_data.values(), f"{experiment.name}: datasets"):
+        file = source_of(corpus).filename if (corpus := cells[0].settings.corpus) else None
         try:
+            if file in failed_files:
+                raise failed_files[file]
             groups.append(_load(cells, experiment))
         except CorpusUnavailable as error:
-            not_run[cells[0].dataset] = str(error)
+            errors[cells[0].dataset] = error
+            if isinstance(error, DownloadFailed):
+                failed_files[file] = error
 
-    with_topics = [group for group in groups if group.skills or any(map(_uses_lda, group.cells))]
-    jobs = [
-        Job(_topics_and_logs, replace(group.dataset, texts=[]), (group.cells[0], group.skills))
-        for group in with_topics
-    ]
-    for position, (columns, logs) in track(workers(jobs), f"{experiment.name}: topics", len(jobs)):
-        dataset = with_topics[position].dataset
-        with_topics[position].dataset = replace(
-            dataset, lda_columns=columns, logs=logs or dataset.logs
-        )
-    return groups, not_run
+    _add_topics(groups, workers, experiment.name)
+    _add_simulated_logs(groups, workers, experiment.name)
+    failed = [name for name, error in errors.items() if isinstance(error, DownloadFailed)]
+    return Prepared(groups, {name: str(error) for name, error in errors.items()}, failed)
 
 
 def _load(cells: list[Cell], experiment: Experiment) -> Group:
@@ -73,11 +80,28 @@ def _uses_lda(cell: Cell) -> bool:
     return cell.settings.features == "lda" and cell.settings.associations == "oracle"
 
 
-def _topics_and_logs(
-    dataset: Dataset, cell: Cell, skills: dict[str, Skill]
-) -> tuple[Array, tuple[Log, ...]]:
+def _add_topics(groups: list[Group], workers: Workers, name: str) -> None:
+    groups = [group for group in groups if group.skills or any(map(_uses_lda, group.cells))]
+    groups.sort(key=lambda group: -group.dataset.counts.nnz)
+    jobs = [Job(_topics, replace(g.dataset, texts=[]), (g.cells[0],)) for g in groups]
+    for position, columns in track(workers(jobs), f"{name}: topics", len(jobs)):
+        groups[position].dataset = replace(groups[position].dataset, lda_columns=columns)
+
+
+def _topics(dataset: Dataset, cell: Cell) -> Array:
     """LDA sees the text of all the documents, and no label; every trial shares it."""
-    columns = lda_candidates(dataset.counts, cell.settings.lda_topics, cell.seed)
-    dataset = replace(dataset, lda_columns=columns)
-    key = digest("logs", dataset.key, columns, cell.dataset, skills, cell.seed)
-    return columns, cached(key, lambda: simulated_logs(dataset, cell.dataset, skills, cell.seed))
+    return lda_candidates(dataset.counts, cell.settings.lda_topics, cell.seed)
+
+
+def _add_simulated_logs(groups: list[Group], workers: Workers, name: str) -> None:
+    owners, jobs = [], []
+    for group in (group for group in groups if group.skills):
+        dataset, cell = replace(group.dataset, texts=[]), group.cells[0]
+        for trial in range(1 + max(cell.trial for cell in group.cells)):
+            owners.append(group)
+            jobs.append(
+                Job(simulated_logs, dataset, (cell.dataset, group.skills, cell.seed, trial))
+            )
+    draws = dict(track(workers(jobs), f"{name}: annotators", len(jobs)))
+    for position, group in enumerate(owners):
+        group.dataset = replace(group.dataset, logs=(*group.dataset.logs, draws[position]))

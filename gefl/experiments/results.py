@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from gefl.experiments.reporting.presentation import Presentation, Selection, as_list
+from gefl.experiments.presentation import Presentation, Selection, as_list
 from gefl.experiments.schema import as_key
 from gefl.support.errors import GeflError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Manifest(BaseModel):
@@ -31,6 +31,8 @@ class Manifest(BaseModel):
     simulated: bool = False
     not_run: dict[str, str] = {}
     """Datasets, with the reason."""
+    failed_downloads: list[str] = []
+    """Those of them whose corpus could not be downloaded."""
     corpus_digests: dict[str, list[str]] = {}
     versions: dict[str, str] = {}
     timings: dict[str, float] = {}

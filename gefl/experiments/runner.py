@@ -12,7 +12,7 @@ from gefl.experiments.cells.cell import Cell
 from gefl.experiments.cells.measures import Row, run_cells
 from gefl.experiments.cells.settings import Settings
 from gefl.experiments.cells.split import split_key
-from gefl.experiments.cells.study import cells_for_logs
+from gefl.experiments.cells.study import cells_for_logs, draw_folder
 from gefl.experiments.cells.trainers import TRAINERS
 from gefl.experiments.config.consistency import key_columns, metric_columns
 from gefl.experiments.config.experiment import Experiment
@@ -29,21 +29,22 @@ from gefl.support.progress import note, track
 _CELLS_PER_JOB = 8  # they share a split and one copy of the dataset; a crash loses no more
 
 
-def run_experiment(experiment: Experiment, workers: Workers) -> tuple[Results, list[Log]]:
-    """The results, and the logs that were simulated for them."""
+def run_experiment(experiment: Experiment, workers: Workers) -> tuple[Results, dict[str, Log]]:
+    """The results, and the simulated logs to store with them, by file name."""
     started = time.perf_counter()
-    groups, not_run = prepare(experiment, workers)
-    if not groups:
+    groups, not_run, failed_downloads = prepare(experiment, workers)
+    if not (groups or failed_downloads):
         reasons = "; ".join(f"{dataset}: {reason}" for dataset, reason in not_run.items())
         raise GeflError(f"{experiment.name}: no dataset can be run ({reasons}).")
     prepared = time.perf_counter()
 
     cells = _keyed_cells(groups)
     finished = {key: rows for key, _, _ in cells if (rows := recall(key)) is not None}
-    n_cached = len(finished)
+    n_cached = sum(key in finished for key, _, _ in cells)
     if n_cached:
         note(f"{experiment.name}: {n_cached:,} of {len(cells):,} cells are already in the cache.")
-    jobs, keys_of_jobs = _jobs([entry for entry in cells if entry[0] not in finished])
+    distinct = {entry[0]: entry for entry in cells if entry[0] not in finished}
+    jobs, keys_of_jobs = _jobs(list(distinct.values()))
     for position, outcomes in track(workers(jobs), f"{experiment.name}: cells", len(jobs)):
         for key, rows in zip(keys_of_jobs[position], outcomes, strict=True):
             remember(key, rows)
@@ -52,7 +53,8 @@ def run_experiment(experiment: Experiment, workers: Workers) -> tuple[Results, l
     digests = defaultdict(set)
     for group in groups:
         digests[group.cells[0].dataset].add(group.dataset.corpus_digest)
-    is_simulated = any(log.header.simulated for group in groups for log in group.dataset.logs)
+    logs = [log for group in groups for draw in group.dataset.logs for log in draw]
+    is_simulated = any(log.header.simulated for log in logs)
     manifest = Manifest(
         name=experiment.name,
         config=experiment.config.model_dump(mode="json", exclude_unset=True),
@@ -63,6 +65,7 @@ def run_experiment(experiment: Experiment, workers: Workers) -> tuple[Results, l
         rows=sum(len(finished[key]) for key, _, _ in cells),
         simulated=is_simulated or experiment.config.simulated,
         not_run=not_run,
+        failed_downloads=failed_downloads,
         corpus_digests={name: sorted(found) for name, found in digests.items()},
         versions={"gefl": __version__, "code": code_digest(), "python": platform.python_version()}
         | library_versions(),
@@ -75,8 +78,18 @@ def run_experiment(experiment: Experiment, workers: Workers) -> tuple[Results, l
     )
     all_rows = [(cell, row) for key, _, cell in cells for row in finished[key]]
     _note_doubtful(all_rows, experiment.name)
-    simulated = [log for group in groups if group.skills for log in group.dataset.logs]
-    return Results(manifest, _table(all_rows, manifest)), simulated
+    results = Results(manifest, _table(all_rows, manifest))
+    return results, _simulated_logs(groups) if experiment.config.store_logs else {}
+
+
+def _simulated_logs(groups: list[Group]) -> dict[str, Log]:
+    return {
+        (draw_folder(trial) / f"{log.header.dataset}.{log.header.annotator}.jsonl").as_posix(): log
+        for group in groups
+        if group.skills
+        for trial, draw in enumerate(group.dataset.logs)
+        for log in draw
+    }
 
 
 def _keyed_cells(groups: list[Group]) -> list[tuple[str, Group, Cell]]:
@@ -112,7 +125,7 @@ def _jobs(cells: list[tuple[str, Group, Cell]]) -> tuple[list[Job], list[list[st
 
 def _note_doubtful(rows: list[tuple[Cell, Row]], name: str) -> None:
     if unsettled := sum(not row.get("converged", True) for _, row in rows):
-        note(f"{name}: {unsettled} runs did not converge. Raise max_iterations.")
+        note(f"{name}: {unsettled} runs did not converge. Raise max_iterations, or EM's epochs.")
     wordless = [
         cell.settings for cell, row in rows if row.get("words_kept") == 0 and cell.log is None
     ]
@@ -130,4 +143,6 @@ def _table(rows: list[tuple[Cell, Row]], manifest: Manifest) -> pd.DataFrame:
             [as_key(values[key]) if key in values else "" for key in keys]
             + [round(float(row.get(metric, "nan")), 6) for metric in manifest.metrics]
         )
-    return pd.DataFrame(records, columns=[*keys, *manifest.metrics])
+    return pd.DataFrame(records, columns=[*keys, *manifest.metrics]).astype(
+        dict.fromkeys(manifest.metrics, float)
+    )

@@ -4,8 +4,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from gefl.experiments.presentation import Claim
 from gefl.experiments.reporting.claims import judge
-from gefl.experiments.reporting.presentation import Claim
 from gefl.experiments.reporting.tables import as_markdown
 from gefl.experiments.results import Manifest, Results
 
@@ -76,7 +76,7 @@ def test_someone_elses_readme_is_kept(gefl, tmp_path):
     assert (folder / "README.md").read_text() == "mine"
 
 
-@pytest.mark.parametrize(("text", "message"), [("{", "damaged"), ('{"version": 2}', "newer gefl")])
+@pytest.mark.parametrize(("text", "message"), [("{", "damaged"), ('{"version": 3}', "newer gefl")])
 def test_damaged_or_newer_results(gefl, tmp_path, text, message):
     folder = shutil.copytree(FIXTURES / "results-v1", tmp_path / "results")
     (folder / "curve/manifest.json").write_text(text)

@@ -1,5 +1,6 @@
 import json
 import shutil
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,13 +8,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gefl.corpora import download
 from gefl.corpora.sources import EXAMPLES
 from gefl.experiments import runner
+from gefl.experiments.cells.cell import Cell
 from gefl.experiments.cells.dataset import load_dataset
+from gefl.experiments.cells.settings import Settings
 from gefl.experiments.cells.split import split_dataset
 from gefl.experiments.cells.supervise import supervise
 from gefl.experiments.cells.trainers import TRAINERS
 from gefl.experiments.config.experiment import load_experiment
+from gefl.learn.ge import Labelled
 from gefl.support import cache
 
 FROM_FILE = {"associations": "file", "words_file": str(EXAMPLES / "words.yaml"), "rounds": 20}
@@ -44,7 +49,68 @@ def test_every_trainer_learns(run, config):
         "epochs": 5,
     }
     rows = run(config(trials=1, settings=FROM_FILE, methods=methods))
-    assert len(rows) == len(methods) and (rows.accuracy > 0.5).all() and rows.converged.all()
+    assert len(rows) == len(methods) and (rows.accuracy > 0.5).all()
+    assert rows.converged[~rows.method.str.startswith("em")].all()
+
+
+def test_em_says_whether_it_converged(run, config):
+    rows = run(config(settings={"labelled": 8, "sweep": {"epochs": [2, 200]}}, methods=["em"]))
+    assert rows.groupby("epochs").converged.mean().to_dict() == {2: 0, 200: 1}
+
+
+def test_an_empty_labelled_document_does_not_sway_logistic_regression():
+    settings = Settings(
+        corpus="generated-tickets",
+        labelled_per_class=1,
+        representation="tf-idf",
+        classifier="logistic",
+        epochs=1,
+    )
+    cell, dataset = Cell("", "", settings), load_dataset(settings.data, Path())
+    split = split_dataset(dataset, cell)
+    task = supervise(split.pool, split.oracle, cell, with_words=False)
+    counts = task.pool.counts
+    counts.data[: counts.indptr[1]] = 0
+    counts.eliminate_zeros()
+    more = Labelled(*(np.append(column, 0) for column in task.labelled))
+    for name in ("logistic", "em"):
+        with warnings.catch_warnings(action="ignore"):
+            without, with_it = (
+                TRAINERS[name].train(each)(split.test)
+                for each in (task, replace(task, labelled=more))
+            )
+        np.testing.assert_allclose(with_it, without, atol=0.005)
+
+
+def test_words_scale_with_the_classes_and_a_method_may_have_fewer_trials(run, config):
+    methods = {"vote": None, "ge-fl": {"trials": 1}}
+    rows = run(config(settings={"frequency_threshold": 5, "words_per_class": 3}, methods=methods))
+    assert rows.method.tolist() == ["vote", "vote", "ge-fl"] and set(rows.words_kept) == {12}
+
+
+def test_a_failed_download_costs_only_its_own_rows(gefl, config, tmp_path, monkeypatch):
+    attempts = []
+
+    def refused(url, *_):
+        attempts.append(url)
+        raise OSError("refused")
+
+    monkeypatch.setenv("GEFL_DATA", str(tmp_path))
+    monkeypatch.setattr(download, "_attempt", refused)
+    monkeypatch.setattr(download, "_SECONDS_BEFORE_RETRIES", (0, 0))
+    claims = [{"text": "a", "of": {}, "for_each": ["dataset"], "at_least": 0}]
+    views = [{}, {"kind": "figure", "x": "method"}]
+    nothing = config("nothing", datasets=["webkb"], claims=claims, views=views)
+    some = config(datasets=["med-space", "ibm-mac", "generated-tickets"])
+    out = tmp_path / "out"
+    assert (
+        "nothing, small" in gefl("run", nothing, some, "--out", out, "--jobs", 1, status=1).stderr
+    )
+    assert len(attempts) == 6  # three for each file
+    assert set(pd.read_csv(out / "small/runs.csv").dataset) == {"generated-tickets"}
+    gefl("report", out)
+    for name in ("webkb", "med-space", "ibm-mac"):
+        assert f"{name} was not run" in (out / "README.md").read_text()
 
 
 def test_rows_do_not_depend_on_jobs_or_neighbours(run, config, monkeypatch, tmp_path):

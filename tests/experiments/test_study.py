@@ -4,10 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from scipy import sparse
 
-from gefl.annotate.protocol import documents_digest, is_held_out
+from gefl.annotate.protocol import Study, documents_digest, is_held_out
+from gefl.annotate.simulated import Skill, simulate
 from gefl.corpora.named import load_corpus
 from gefl.supervision.log import Answer, Header, Log, read_log
+from gefl.supervision.oracle import Oracle
+from gefl.text.vocabulary import Vocabulary
 
 MEASURES = ("document-labelling", "feature-selection", "feature-labelling")
 TABLE3 = {name: {"measure": name} for name in MEASURES}
@@ -25,7 +29,9 @@ def study(config, tmp_path):
 
     (tmp_path / "skills.yaml").write_text(yaml.safe_dump({"exact": skill(1), "sloppy": skill(0.7)}))
     settings = {"simulated_annotators": "skills.yaml", "split": "study", "lda_topics": 8}
-    return lambda methods, **more: config(trials=1, settings=settings | more, methods=methods)
+    return lambda methods, trials=1, **more: config(
+        trials=trials, settings=settings | more, methods=methods
+    )
 
 
 def test_simulated_annotators_have_their_rates_and_say_so(run, study, tmp_path):
@@ -43,12 +49,37 @@ def test_simulated_annotators_have_their_rates_and_say_so(run, study, tmp_path):
 
 
 def test_the_stored_logs_give_the_same_curves(run, study, tmp_path):
-    simulated = run(study(CURVES, sample_every=120))
+    simulated = run(study(CURVES, 2, sample_every=120))
     logs = tmp_path / "out/small/logs"
-    replayed = run(study(CURVES, sample_every=120), "--set", f"logs={logs}", out="again")
+    replayed = run(study(CURVES, 3, sample_every=120), "--set", f"logs={logs}", out="again")
     pd.testing.assert_frame_equal(replayed, simulated)
     curve = simulated.query("annotator == 'exact' and method == 'logistic'").accuracy
     assert curve.iloc[-1] > curve.iloc[0]
+
+    sloppy = simulated.query("annotator == 'sloppy' and method == 'ge-fl'")
+    by_trial = sloppy.pivot_table("accuracy", "seconds", "trial")
+    assert by_trial.notna().all(axis=None) and not by_trial[0].equals(by_trial[1])
+    # 100 words take about 190 seconds.
+    assert sloppy.finished.tolist() == (sloppy.seconds > 190).tolist()
+
+
+def test_logs_need_not_be_stored(run, study, tmp_path):
+    run(study(TABLE3), "--set", "store_logs=false")
+    assert not (tmp_path / "out/small/logs").exists()
+
+
+def test_simulated_errors_fall_on_the_doubtful_words():
+    purity = np.linspace(0.62, 1, 60)
+    labels = np.repeat([0, 1], 100)
+    holders = np.r_[np.arange(100)[:, None] < 100 * purity, np.arange(100)[:, None] >= 100 * purity]
+    counts, words = sparse.csr_array(holders, dtype="f4"), [f"w{n:02}" for n in range(60)]
+    header = Header(dataset="", documents_digest="", classes=("a", "b"), annotator="")
+    skill = Skill(document_labelling=1, feature_selection=1, feature_labelling=0.75)
+    known = Study(counts, words, 0), header, Vocabulary(tuple(words)), Oracle(counts, labels, 2)
+    logs = [simulate(*known, skill, np.random.default_rng(seed)) for seed in range(30)]
+    wrong = np.array([[answer.label == "b" for answer in log.answers] for log in logs])
+    assert wrong.mean() == pytest.approx(0.25, abs=0.03)
+    assert wrong[:, purity < 0.66].mean() > 0.7 and not wrong[:, purity > 0.92].any()
 
 
 def test_real_logs(run, gefl, study, tmp_path):

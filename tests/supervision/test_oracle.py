@@ -26,6 +26,28 @@ def test_features_by_entropy_with_ties_to_the_more_frequent():
     assert oracle.by_entropy(2).tolist() == [1, 2]
 
 
+def test_features_class_by_class():
+    rows = [[1, 1, 1, 0], [1, 1, 0, 0], [1, 0, 0, 1], [0, 0, 0, 1], [0, 0, 0, 1]]
+    oracle = Oracle(sparse.csr_array(np.float32(rows)), np.array([0, 0, 0, 1, 1]), 2)
+    assert oracle.by_entropy(0).tolist() == [0, 1, 2, 3]
+    assert oracle.by_entropy_in_turn(0).tolist() == [0, 3, 1, 2]
+
+
+def test_the_stricter_discard_rules():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(2, size=300)
+    present = rng.random((300, 250)) < rng.uniform(0.05, 0.4, (2, 250))[labels]
+    oracle, columns = Oracle(sparse.csr_array(present, dtype="f4"), labels, 2), np.arange(250)
+    gains = np.array([mutual_info_score(labels, column) for column in present.T])
+    shares = labels @ present / present.sum(axis=0)
+    expected = {
+        "halfway": abs(shares - 0.5) >= 0.25,
+        "information-gain": gains >= np.sort(gains)[-200:].mean(),
+    }
+    for rule, kept in expected.items():
+        assert oracle.associations(columns, 0, rule).columns.tolist() == columns[kept].tolist()
+
+
 def test_information_gain_is_mutual_information():
     rng = np.random.default_rng(0)
     counts, labels = rng.poisson(0.6, (200, 25)), rng.integers(3, size=200)

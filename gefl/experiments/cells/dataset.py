@@ -22,6 +22,9 @@ from gefl.support.errors import GeflError, did_you_mean
 from gefl.support.progress import note
 from gefl.text.vocabulary import TextSettings, Vocabulary, build_vocabulary
 
+Draw = tuple[Log, ...]
+"""A log by each annotator."""
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -37,7 +40,8 @@ class Dataset:
     texts: list[str]
     words: Words | None = None
     lda_columns: Array | None = None
-    logs: tuple[Log, ...] = ()
+    logs: tuple[Draw, ...] = ()
+    """Simulated annotators are drawn anew for each trial; real ones make a single draw."""
 
 
 def load_dataset(settings: DataSettings, folder: Path) -> Dataset:

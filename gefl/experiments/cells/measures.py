@@ -14,11 +14,12 @@ from gefl.evaluation.confidence import CONFIDENCE_METRICS, confidence_metrics
 from gefl.evaluation.scores import Evaluation
 from gefl.experiments.cells.cell import Cell, random_numbers
 from gefl.experiments.cells.dataset import Dataset
+from gefl.experiments.cells.settings import Settings
 from gefl.experiments.cells.split import Split, split_dataset, split_key
 from gefl.experiments.cells.supervise import logged_labels, supervise
 from gefl.experiments.cells.trainers import TRAINERS
 from gefl.learn.fit import NotConvergedWarning
-from gefl.supervision.log import Kind
+from gefl.supervision.log import Kind, Log
 from gefl.support.arrays import Array
 
 Row = dict[str, str | float]
@@ -44,6 +45,20 @@ def run_cells(dataset: Dataset, cells: Sequence[Cell]) -> list[list[Row]]:
     return results
 
 
+def seconds_needed(settings: Settings, log: Log) -> float:
+    """When the annotator had given all the answers that these settings train on."""
+    words, documents = log.seconds("word"), log.seconds("document")
+    if (settings.associations == "log") == (settings.labelled == "log"):
+        return max(words, documents)
+    return words if settings.associations == "log" else documents
+
+
+def _is_finished(split: Split, cell: Cell) -> bool:
+    if cell.log is None or cell.settings.seconds is None:
+        return True
+    return cell.settings.seconds >= seconds_needed(cell.settings, split.pool.logs[cell.log])
+
+
 def _accuracy(split: Split, cell: Cell) -> list[Row]:
     trainer = TRAINERS[cell.settings.trainer]
     task = supervise(split.pool, split.oracle, cell, with_words=trainer.needs == "words")
@@ -62,6 +77,7 @@ def _accuracy(split: Split, cell: Cell) -> list[Row]:
             "macro_f1": evaluation.macro_f1,
             "words_kept": len(task.associations),
             "converged": not any(warning.category is NotConvergedWarning for warning in caught),
+            "finished": _is_finished(split, cell),
             **confidence_metrics(probabilities.max(axis=1), predicted == split.test_labels),
         }
     ]

@@ -15,6 +15,7 @@ from gefl.corpora.formats import PostPart
 from gefl.experiments.schema import Strict
 from gefl.learn.lbfgs import Stopping
 from gefl.methods.registry import DEFAULT_METHOD
+from gefl.supervision.oracle import Discard
 from gefl.text.constraint_weights import ConstraintWeighting
 from gefl.text.vocabulary import TextSettings
 
@@ -59,7 +60,9 @@ class Settings(DataSettings):
     shown: PositiveInt | None = None
     associations: Literal["oracle", "file", "log"] = "oracle"
     lift: NonNegativeFloat = 1.2
+    discard: Discard = "lift"
     words: PositiveInt | None = None
+    words_per_class: PositiveInt | None = None
     reference: str = "voted"
     majority: Annotated[float, Field(gt=0, le=1)] = 0.9
     weighting: ConstraintWeighting = "presence"

@@ -70,7 +70,7 @@ def split_dataset(dataset: Dataset, cell: Cell) -> Split:
         vocabulary=dataset.vocabulary,
         words=dataset.words,
         lda_columns=dataset.lda_columns,
-        logs=dataset.logs,
+        logs=dataset.logs[cell.trial % len(dataset.logs)] if dataset.logs else (),
     )
     oracle = Oracle(pool.counts, dataset.labels[train], len(pool.classes), cell.settings.weighting)
     return Split(pool, oracle, Unlabelled(*documents(test)), dataset.labels[test])

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, count, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +11,15 @@ import numpy as np
 from gefl.annotate.protocol import Study, is_held_out
 from gefl.annotate.simulated import Skill, simulate
 from gefl.experiments.cells.cell import Cell, random_numbers
-from gefl.experiments.cells.dataset import Dataset
-from gefl.experiments.cells.measures import MEASURES
+from gefl.experiments.cells.dataset import Dataset, Draw
+from gefl.experiments.cells.measures import MEASURES, seconds_needed
 from gefl.experiments.cells.settings import Settings
 from gefl.experiments.schema import Name, Scalar, plain_data, validated
 from gefl.supervision.log import Header, Log, read_log
 from gefl.supervision.oracle import Oracle
+from gefl.support.cache import cached, digest
 from gefl.support.errors import GeflError
+from gefl.support.progress import note
 from gefl.support.yaml_file import read_yaml_node
 
 
@@ -27,12 +30,25 @@ def logs_read(settings: Settings) -> str | None:
     return "each log" if "log" in (settings.associations, settings.labelled) else None
 
 
-def recorded_logs(path: Path, dataset: Dataset) -> tuple[Log, ...]:
+def draw_folder(trial: int) -> Path:
+    """Where a trial's logs lie in a folder of logs."""
+    return Path(f"trial-{trial}" if trial else "")
+
+
+def recorded_logs(path: Path, dataset: Dataset) -> tuple[Draw, ...]:
     """The logs, in a file or folder, that were made on this dataset's texts."""
+    folders = takewhile(Path.exists, (path / draw_folder(trial) for trial in count()))
+    return tuple(takewhile(bool, (_recorded_draw(folder, dataset) for folder in folders)))
+
+
+def _recorded_draw(path: Path, dataset: Dataset) -> Draw:
     files = sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
     by_annotator: dict[str, Log] = {}
     for file in files:
         if (log := read_log(file)).header.documents_digest != dataset.texts_digest:
+            continue
+        if not log.answers:
+            note(f"{file}: no answers yet, so it is ignored.")
             continue
         if problem := _mismatch(log, dataset):
             raise GeflError(f"{file}: {problem}.")
@@ -52,39 +68,50 @@ def read_skills(path: Path, dataset_name: str) -> dict[str, Skill]:
 
 
 def simulated_logs(
-    dataset: Dataset, name: str, skills: dict[str, Skill], seed: int
-) -> tuple[Log, ...]:
+    dataset: Dataset, name: str, skills: dict[str, Skill], seed: int, trial: int
+) -> Draw:
+    """One trial's logs."""
     study = Study.of(dataset.counts, dataset.vocabulary, np.asarray(dataset.lda_columns))
     # What the annotators know of words comes from the training documents alone.
     showable = ~is_held_out(len(dataset.labels))[:, np.newaxis]
     oracle = Oracle((dataset.counts * showable).tocsr(), dataset.labels, len(dataset.classes))
-    logs = []
-    for annotator, skill in skills.items():
+
+    def log_of(annotator: str) -> Log:
         header = Header(
             dataset=name,
             documents_digest=dataset.texts_digest,
             classes=dataset.classes,
             annotator=annotator,
         )
-        rng = random_numbers(seed, name, annotator)
-        logs.append(simulate(study, header, dataset.vocabulary, oracle, skill, rng))
-    return tuple(logs)
+        rng = random_numbers(seed, name, annotator, trial)
+        return simulate(study, header, dataset.vocabulary, oracle, skills[annotator], rng)
+
+    key = digest("logs", dataset.key, study.words, name, skills, seed, trial)
+    return cached(key, lambda: tuple(map(log_of, skills)))
 
 
-def cells_for_logs(cell: Cell, logs: tuple[Log, ...]) -> Iterator[Cell]:
+def cells_for_logs(cell: Cell, draws: tuple[Draw, ...]) -> Iterator[Cell]:
     """The cell for each annotator and, with `sample_every`, for each moment of their time."""
-    if logs_read(cell.settings) != "each log":
+    settings = cell.settings
+    samples_documents = settings.labelled_per_class or settings.labelled not in (0, "all", "log")
+    if logs_read(settings) and cell.trial >= len(draws) and not samples_documents:
+        return  # it would repeat an earlier trial, and pass for more evidence
+    if logs_read(settings) != "each log":
         yield cell
         return
-    for number, log in enumerate(logs):
+    for number, log in enumerate(draws[cell.trial % len(draws)]):
         varied: dict[str, Scalar] = {"annotator": log.header.annotator} | cell.varied
-        if not (step := cell.settings.sample_every):
+        if not (step := settings.sample_every):
             yield replace(cell, varied=varied, log=number)
             continue
-        steps = math.ceil(max(log.seconds("word"), log.seconds("document")) / step)
-        for seconds in (step * n for n in range(1, steps + 1)):
-            settings = cell.settings.model_copy(update={"seconds": seconds})
-            yield replace(cell, settings=settings, varied=varied | {"seconds": seconds}, log=number)
+        # An annotator's curves all end together, so that each point is a mean of every trial.
+        own = [each for each in chain(*draws) if each.header.annotator == log.header.annotator]
+        end = max(each.seconds(kind) for each in own for kind in ("word", "document"))
+        # Moments after the last answer get equal settings, so that they are one fit.
+        last_step = math.ceil(seconds_needed(settings, log) / step)
+        for n in range(1, math.ceil(end / step) + 1):
+            timed = settings.model_copy(update={"seconds": step * min(n, last_step)})
+            yield replace(cell, settings=timed, varied=varied | {"seconds": step * n}, log=number)
 
 
 def _mismatch(log: Log, dataset: Dataset) -> str | None:

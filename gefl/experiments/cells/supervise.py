@@ -22,6 +22,9 @@ from gefl.support.arrays import Array
 
 FEATURES: dict[str, Callable[[Pool, Oracle, Settings], Array]] = {
     "oracle": lambda pool, oracle, settings: oracle.by_entropy(settings.frequency_threshold),
+    "oracle-by-class": lambda pool, oracle, settings: oracle.by_entropy_in_turn(
+        settings.frequency_threshold
+    ),
     "information-gain": lambda pool, oracle, settings: oracle.by_information_gain(),
     "lda": lambda pool, oracle, settings: np.asarray(pool.lda_columns),
     "frequency": lambda pool, oracle, settings: frequency_candidates(pool.counts),
@@ -71,7 +74,7 @@ def _associations(pool: Pool, oracle: Oracle, cell: Cell) -> Associations:
     match settings.associations:
         case "oracle":
             candidates = FEATURES[settings.features](pool, oracle, settings)[: settings.shown]
-            found = oracle.associations(candidates, settings.lift)
+            found = oracle.associations(candidates, settings.lift, settings.discard)
         case "file":
             assert pool.words
             term_of = keyword_terms(pool.words)
@@ -81,6 +84,8 @@ def _associations(pool: Pool, oracle: Oracle, cell: Cell) -> Associations:
         case "log":
             labels = logged_labels(pool, cell, "word")
             found = _from_pairs([(str(word), label) for word, label in labels.items()], pool)
+    if settings.words_per_class:
+        return found[: settings.words_per_class * len(pool.classes)]
     return found[: settings.words]
 
 

@@ -36,6 +36,7 @@ def check_cell(cell: Cell, folder: Path) -> None:
         ),
         "suggested words go on without end. Set shown": s.features == "suggested" and not s.shown,
         "it sets both corpus and documents. Remove one": s.corpus and s.documents,
+        "it sets both words and words_per_class. Remove one": s.words and s.words_per_class,
         "it sets both labelled and labelled_per_class. Remove one": (
             s.labelled and s.labelled_per_class
         ),
@@ -61,7 +62,9 @@ def key_columns(cells: Sequence[Cell]) -> list[str]:
 
 
 def metric_columns(cells: Sequence[Cell]) -> list[str]:
-    return list(dict.fromkeys(m for cell in cells for m in MEASURES[cell.settings.measure].metrics))
+    metrics = [metric for cell in cells for metric in MEASURES[cell.settings.measure].metrics]
+    over_time = any(cell.settings.sample_every and logs_read(cell.settings) for cell in cells)
+    return list(dict.fromkeys(metrics + ["finished"] * over_time))
 
 
 def check_presentation(config: Config, cells: Sequence[Cell]) -> None:

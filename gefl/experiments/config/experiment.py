@@ -55,7 +55,7 @@ def load_experiment(given: Path, overrides: Sequence[str] = ()) -> Experiment:
 
     try:
         cells = grid(config, forced_layer)
-        for cell in cells[:: config.trials]:
+        for cell in (cell for cell in cells if cell.trial == 0):
             check_cell(cell, path.parent)
         # Views and claims may speak of what --set leaves out.
         check_presentation(as_written, grid(as_written.model_copy(update={"trials": 1}), Layer()))

@@ -18,18 +18,19 @@ MAX_CELLS = 200_000
 def grid(config: Config, forced: Layer) -> list[Cell]:
     cells: list[Cell] = []
     for dataset, method in product(config.datasets, config.methods):
-        fixed, swept = _merge(config.settings, config.datasets[dataset], config.methods[method])
+        layers = config.settings, config.datasets[dataset], config.methods[method]
+        fixed, swept = _merge(*layers)
+        trials = range(min(config.trials, *(layer.trials or config.trials for layer in layers)))
         # A swept setting that --set fixes keeps its column, so its rows still match a full run's.
         pinned = {key: [value] for key, value in _given(forced).items() if key in swept}
         fixed |= _given(forced)
         swept |= pinned | _given(forced.sweep)
         _name_defaults(fixed, {*fixed, *swept}, dataset, method)
         _refuse_unread(config.methods[method], swept.get("trainer", [fixed.get("trainer")]), method)
-        refuse_oversized(len(cells) + config.trials * math.prod(map(len, swept.values())))
+        refuse_oversized(len(cells) + trials.stop * math.prod(map(len, swept.values())))
         for values in product(*swept.values()):
             varied = dict(zip(swept, values, strict=True))
             settings = Settings(**fixed | varied)
-            trials = range(config.trials)
             cells += [Cell(dataset, method, settings, varied, config.seed, t) for t in trials]
     return cells
 
@@ -53,7 +54,8 @@ def _merge(*layers: Layer) -> tuple[dict[str, Any], dict[str, list[Any]]]:
 
 
 def _given(layer: Any) -> dict[str, Any]:
-    given = {key: value for key, value in layer if key in layer.model_fields_set - {"sweep"}}
+    settings = layer.model_fields_set - {"sweep", "trials"}
+    given = {key: value for key, value in layer if key in settings}
     for key, values in given.items():
         if isinstance(values, list) and len(set(map(repr, values))) < len(values):
             raise GeflError(f"the sweep of {key} has a value twice. Remove one.")

@@ -10,7 +10,7 @@ from gefl.experiments.cells.settings import Settings
 from gefl.experiments.cells.stress import STRESSES
 from gefl.experiments.cells.supervise import FEATURES, REFERENCES
 from gefl.experiments.cells.trainers import TRAINERS
-from gefl.experiments.reporting.presentation import Presentation
+from gefl.experiments.presentation import Presentation
 from gefl.experiments.schema import Name, Strict, one_of
 from gefl.methods.auto.recipe import STAGES
 from gefl.methods.registry import METHODS
@@ -51,6 +51,8 @@ class Layer(_Values):
     """Any settings, and under `sweep` a list of values for any others."""
 
     sweep: _Sweep = _Sweep()
+    trials: PositiveInt | None = None
+    """Fewer than the config's, for cells that cost much."""
 
 
 def _by_name(entries: Any) -> Any:
@@ -68,6 +70,7 @@ Layers = Annotated[dict[Name, Layer], BeforeValidator(_by_name), Field(min_lengt
 class Config(Presentation):
     seed: NonNegativeInt = 0
     trials: PositiveInt = 1
+    store_logs: bool = True
     settings: Layer = Layer()
     datasets: Layers
     methods: Layers

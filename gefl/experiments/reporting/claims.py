@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from gefl.experiments.reporting.presentation import Claim
+from gefl.experiments.presentation import Claim
 from gefl.experiments.reporting.tables import Table
 from gefl.experiments.results import Results, select
 

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
-from gefl.experiments.reporting.presentation import View
+from gefl.experiments.presentation import View
 from gefl.experiments.results import Results, select
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart; markers serve in greyscale.

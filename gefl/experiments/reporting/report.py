@@ -1,15 +1,15 @@
 """Write an experiment's folder, and the README that gathers a folder of them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
 from filelock import FileLock
 
+from gefl.experiments.presentation import View
 from gefl.experiments.reporting.claims import claims_table, judge
-from gefl.experiments.reporting.presentation import View
 from gefl.experiments.reporting.tables import Table, as_markdown, build_table, not_run_notes
 from gefl.experiments.results import Results, load_results, result_folders
 from gefl.supervision.log import Log
@@ -27,12 +27,10 @@ on simulated annotators and can confirm nothing about people. Bands are one stan
 over the trials."""
 
 
-def save_results(results: Results, logs: Sequence[Log], folder: Path) -> None:
+def save_results(results: Results, logs: Mapping[str, Log], folder: Path) -> None:
     """Replaces what an earlier run wrote there, and nothing else."""
     files = _derived_files(results)
-    files |= {
-        f"logs/{log.header.dataset}.{log.header.annotator}.jsonl": log.to_bytes() for log in logs
-    }
+    files |= {f"logs/{name}": log.to_bytes() for name, log in logs.items()}
     manifest = results.manifest.model_copy(update={"files": sorted(files)})
     files["runs.csv"] = results.runs.to_csv(index=False, float_format="%.6g", lineterminator="\n")
     files["manifest.json"] = manifest.model_dump_json(indent=1) + "\n"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 from tabulate import tabulate
 
-from gefl.experiments.reporting.presentation import View
+from gefl.experiments.presentation import View
 from gefl.experiments.results import Results, select
 from gefl.support.terminal import printable
 

@@ -6,6 +6,7 @@ from gefl.experiments.cells.supervise import Task
 from gefl.experiments.cells.trainers.inputs import Represent, one_hot, predictor, representation
 from gefl.experiments.cells.trainers.registry import Predictor, trainer
 from gefl.learn import terms
+from gefl.learn.classifiers import without_empty
 from gefl.learn.fit import fit_linear
 from gefl.learn.ge import Constraints, train_ge
 from gefl.support.arrays import Array
@@ -43,7 +44,7 @@ def logistic_on_votes(task: Task) -> Predictor:
 def logistic(task: Task) -> Predictor:
     """Supervised, with label regularization where class shares are given."""
     if task.shares is None:
-        return _linear(task, [terms.likelihood(one_hot(task))], task.labelled.rows)
+        return _linear(task, [terms.likelihood(_labels(task))], task.labelled.rows)
     return _linear(task, _supervised_terms(task))
 
 
@@ -76,8 +77,12 @@ def _linear(task: Task, losses: list[terms.Term], rows: Array | slice = slice(No
     return predictor(fit.predict_proba, represent)
 
 
+def _labels(task: Task) -> Array:
+    return without_empty(one_hot(task), task.pool.counts[task.labelled.rows])
+
+
 def _supervised_terms(task: Task) -> list[terms.Term]:
-    losses = [terms.likelihood(one_hot(task), task.labelled.rows)]
+    losses = [terms.likelihood(_labels(task), task.labelled.rows)]
     if task.shares is not None:
         losses.append(terms.label_regularization(task.shares, task.settings.shares_strength))
     return losses

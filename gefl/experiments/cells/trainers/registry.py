@@ -11,7 +11,7 @@ Predictor = Callable[[Unlabelled], Array]
 """Documents become (documents, classes) probabilities; zeros for one that gets no label."""
 Train = Callable[[Task], Predictor]
 
-_OF_WORDS = "features frequency_threshold shown associations lift words"
+_OF_WORDS = "features frequency_threshold shown associations lift discard words words_per_class"
 _OF_COUNTS = "stop_list numbers min_length min_documents"
 
 
