@@ -99,10 +99,14 @@ class Patterns:
         return len(self.names)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Patterns) and self.__reduce__() == other.__reduce__()
+        return isinstance(other, Patterns) and (self.name_of, self.language) == (
+            other.name_of,
+            other.language,
+        )
 
-    def __reduce__(self) -> tuple[type, tuple[list[Pattern], str]]:
-        return Patterns, (list(self.name_of), self.language)
+    def __getstate__(self) -> dict[str, object]:
+        """Without what is cached, since a forked process cannot unpickle polars' tables."""
+        return {name: value for name, value in vars(self).items() if not hasattr(Patterns, name)}
 
     def sightings(self, terms: pl.Series, counts_of: Callable[[Array], Matrix]) -> Sightings:
         """Pick the `terms` that matter. `counts_of` gives the counts of the terms at positions."""

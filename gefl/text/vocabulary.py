@@ -12,13 +12,12 @@ import polars as pl
 from scipy import sparse
 
 from gefl.support.arrays import Array, Matrix
-from gefl.support.threads import thread_map
+from gefl.support.threads import refuse_forked_process, thread_map
 from gefl.text import stop_words
 from gefl.text.patterns import Patterns
 from gefl.text.tokens import UNSPACED, normal_form, normalise, occurrences, phrases_among
 
 _BATCH_CHARACTERS = 2_000_000
-_NO_PATTERNS = Patterns()
 
 Result = TypeVar("Result")
 
@@ -55,7 +54,7 @@ class Vocabulary:
     """
 
     def __init__(self, terms: Sequence[str], patterns: Patterns | None = None) -> None:
-        self.terms, self.patterns = list(terms), patterns or _NO_PATTERNS
+        self.terms, self.patterns = list(terms), Patterns() if patterns is None else patterns
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -69,6 +68,7 @@ class Vocabulary:
 
     def count(self, texts: Sequence[str]) -> Matrix:
         """float32 counts, one row for each text. Unknown terms are passed over."""
+        refuse_forked_process()
         pieces, owners = _pieces(texts)
         return _joined(thread_map(self._count_batch, _batches(pieces)), owners)
 
@@ -132,6 +132,7 @@ def build_vocabulary(
     Terms in `keep` (normalised keywords, phrases too) are exempt from `settings`: each one that
     occurs at all has a column.
     """
+    refuse_forked_process()
     settings = settings or TextSettings()
     phrases = phrases_among(sorted(set(keep)))
     is_kept = pl.col("term").is_in(list(keep))
