@@ -1,6 +1,7 @@
 """The files of a folder, tar or zip archive. Archives are read in memory, never unpacked."""
 
 import os
+import re
 import tarfile
 import unicodedata
 import zipfile
@@ -18,6 +19,7 @@ MAX_DOCUMENT_BYTES = 64 * 2**20
 MAX_EXPANSION = 200
 """Unpacked bytes for each byte of archive; text reaches about 5."""
 _ALWAYS_ALLOWED_BYTES = 256 * 2**20
+_HIDDEN = re.compile(r"/(?:__MACOSX/|\.(?!\./))")
 _UTF8_FLAG = 0x800
 _HEADER_BYTES = 512  # so that a flood of empty members counts as expansion too
 
@@ -73,23 +75,27 @@ def refuse_oversized_document(path: Path, name: str, size: int) -> None:
 
 
 def _is_hidden(name: str) -> bool:
-    return any(
-        part == "__MACOSX" or (part.startswith(".") and part != "..") for part in name.split("/")
-    )
+    return bool(_HIDDEN.search(f"/{name}/"))
 
 
 def _folder_entries(folder: Path | str, prefix: str = "") -> _Entries:
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_file():
-                yield prefix + entry.name, entry.stat().st_size, partial(_read_file, entry.path)
+                size = entry.stat().st_size
+                yield prefix + entry.name, size, partial(_read_file, entry.path, size)
             elif entry.is_dir() and not _is_hidden(entry.name):
                 yield from _folder_entries(entry.path, f"{prefix}{entry.name}/")
 
 
-def _read_file(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - a Path for each file doubles the time
-        return file.read()
+def _read_file(path: str, size: int) -> bytes:
+    """With a third of the system calls that `open` makes, which tells over many small files."""
+    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        content = os.read(descriptor, size + 1)
+    finally:
+        os.close(descriptor)
+    return content if len(content) == size else Path(path).read_bytes()
 
 
 def _zip_entries(path: Path) -> _Entries:

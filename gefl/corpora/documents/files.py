@@ -1,17 +1,14 @@
 """Documents that are whole files or messages: in a folder, an archive or a mailbox."""
 
 import codecs
-import email.policy
-import mailbox
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from email.message import Message
 from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from gefl.corpora.archive import Member, read_members, refuse_oversized_document
 from gefl.corpora.documents.source import DocumentSource, decode, encoding_of, is_code_page
@@ -19,6 +16,9 @@ from gefl.corpora.documents.table import Row, Table
 from gefl.corpora.markup import visible_text
 from gefl.support.errors import GeflError
 from gefl.support.progress import note
+
+if TYPE_CHECKING:
+    from email.message import Message
 
 NOT_DOCUMENTS = (
     ".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xls", ".ods", ".yaml", ".yml",
@@ -28,10 +28,9 @@ NOT_DOCUMENTS = (
 
 _MAILBOX = re.compile(rb"From \S+ .*\d:\d\d.*\n[\w-]+:")
 _HEADER = re.compile(r"(?:(?:HTTP/|From \S+ .*\d:\d\d).*\n)?(?:[\w.-]+:.*\n(?:[ \t]+\S.*\n)*+)*+")
-_SENDER = re.compile(r"^from:", re.IGNORECASE | re.MULTILINE)
-_MAIL_FIELD = re.compile(r"^(?:subject|to|message-id|mime-version):", re.IGNORECASE | re.MULTILINE)
-_SUBJECT = re.compile(r"^subject:(.*(?:\n[ \t].*)*)", re.IGNORECASE | re.MULTILINE)
-_MIME_ENCODED = re.compile(r"(?i)base64|quoted-printable|multipart/|text/html|iso-2022|\?[bq]\?")
+_MAIL_FIELDS = ("\nsubject:", "\nto:", "\nmessage-id:", "\nmime-version:")
+_MIME_MARKS = ("base64", "quoted-printable", "multipart/", "text/html", "iso-2022", "=?")
+_SUBJECT = re.compile(r"\n[Ss](?i:ubject):(.*(?:\n[ \t].*)*)")
 _PAGE = re.compile(r"\s*<(?:!doctype html|html|head|meta|title|body)\b", re.IGNORECASE)
 _DECLARED_CHARSET = re.compile(rb"<meta[^>]+charset", re.IGNORECASE)
 
@@ -47,7 +46,7 @@ def single_table(file: Path, source: DocumentSource) -> Table:
 
 
 def mailbox_table(file: Path, source: DocumentSource) -> Table:
-    messages = ([_mail_text(m, decode(m, source.encoding), source)] for m in _messages(file))
+    messages = ([_readable(".eml", m, decode(m, source.encoding), source)] for m in _messages(file))
     return Table(["text"], messages, may_hold_markup=False)
 
 
@@ -56,6 +55,8 @@ def is_mailbox(start: bytes) -> bool:
 
 
 def _messages(file: Path) -> Iterator[bytes]:
+    import mailbox
+
     with closing(mailbox.mbox(file, create=False)) as box:
         yield from map(box.get_bytes, box.iterkeys())
 
@@ -71,7 +72,7 @@ def _table(members: Iterable[Member], source: DocumentSource) -> Table:
             skipped.append(name)
             continue
         names.append(name)
-        texts.append(_readable(name, text, content, source))
+        texts.append(_readable(name.lower(), content, text, source))
         if is_code_page(encoding) and not source.encoding:
             code_pages[encoding] += 1
     if skipped and not texts:
@@ -100,27 +101,28 @@ def _with_mailboxes_opened(members: Iterable[Member]) -> Iterator[Member]:
             yield Member(name, content)
 
 
-def _readable(name: str, text: str, content: bytes, source: DocumentSource) -> str:
-    """What a person would read of a file: no markup, and no routing headers."""
-    name, header = name.lower(), _header(text)
-    if name.endswith(".eml") or (_SENDER.search(header) and _MAIL_FIELD.search(header)):
-        return _mail_text(content, text, source)
-    if name.endswith((".html", ".htm")) or "text/html" in header.lower() or _PAGE.match(text):
+def _readable(name: str, content: bytes, text: str, source: DocumentSource) -> str:
+    """What a person would read of a file: no markup, and of a message only subject and body."""
+    header = (_HEADER.match(text) or [""])[0]
+    fields = f"\n{header.lower()}"
+    if name.endswith(".eml") or ("\nfrom:" in fields and _has_any(fields, _MAIL_FIELDS)):
+        subject = "".join(_SUBJECT.findall(f"\n{header}"))
+        if _has_any(fields, _MIME_MARKS) or ("charset" in fields and not content.isascii()):
+            return _mime_text(subject, content, source)
+        return f"{subject}\n{text[len(header) :]}"  # the email package is slow, and not needed
+    if name.endswith((".html", ".htm")) or "text/html" in fields or _PAGE.match(text):
         is_declared = not (source.encoding or header) and _DECLARED_CHARSET.search(content[:1024])
         return visible_text(content if is_declared else text[len(header) :])
     return text
 
 
-def _header(text: str) -> str:
-    return (_HEADER.match(text) or [""])[0]
+def _has_any(text: str, marks: Iterable[str]) -> bool:
+    return any(map(text.__contains__, marks))
 
 
-def _mail_text(content: bytes, text: str, source: DocumentSource) -> str:
-    """The subject and the body. Other headers tend to give a message's class away."""
-    header = _header(text)
-    subject = "".join(_SUBJECT.findall(header))
-    if not _MIME_ENCODED.search(header) and (content.isascii() or "charset" not in header.lower()):
-        return f"{subject}\n{text[len(header) :]}"  # the email package is slow, and not needed
+def _mime_text(subject: str, content: bytes, source: DocumentSource) -> str:
+    import email.policy
+
     subject = "".join(subject.splitlines()).strip()
     if "=?" in subject:
         subject = email.policy.default.header_factory("subject", subject)
@@ -129,13 +131,15 @@ def _mail_text(content: bytes, text: str, source: DocumentSource) -> str:
     return f"{subject}\n{plain or visible_text(_body(message, 'text/html', source))}"
 
 
-def _body(message: Message, content_type: str, source: DocumentSource) -> str:
+def _body(message: "Message", content_type: str, source: DocumentSource) -> str:
     texts = []
     for part in message.walk():
         if (
             part.get_content_type() == content_type
             and part.get_content_disposition() != "attachment"
         ):
+            if transfer := part["content-transfer-encoding"]:  # a stray space would stop decoding
+                part.replace_header("content-transfer-encoding", str(transfer).strip())
             content = cast(bytes, part.get_payload(decode=True))
             try:
                 texts.append(content.decode(source.encoding or part.get_content_charset("ascii")))

@@ -48,7 +48,7 @@ def grid_table(grid: NumberedRows, source: DocumentSource) -> Table:
                 break
     if not sample:
         return Table([], iter([]))
-    is_certain = source.has_header is not None
+    is_certain, is_one_column = source.has_header is not None, _is_one_column(sample)
     if source.has_header is False:
         names = [""] * max(map(len, sample))
     else:
@@ -59,9 +59,11 @@ def grid_table(grid: NumberedRows, source: DocumentSource) -> Table:
         names, head = [as_text(cell).strip() for cell in header], head[position + 1 :]
         is_certain = is_certain or names_any_column(names, source)
         if not is_certain:
+            if is_one_column:
+                _refuse_title_as_header(head, source)
             _refuse_data_as_names(names, [row for _, row in head], source)
     names = [name or str(number) for number, name in enumerate(names, 1)]
-    rows = _squared(chain(head, grid), len(names), _is_one_column(sample), source)
+    rows = _squared(chain(head, grid), len(names), is_one_column, source)
     return Table(names, rows, is_certain)
 
 
@@ -74,8 +76,9 @@ def _header_position(rows: Sequence[Row], source: DocumentSource) -> int:
     if _is_one_column(rows):  # where any answer could pass for a header
         if names_a_text_column(rows[filled[0]], source):
             return filled[0]
-        below_title = (at for at in filled[1:_TOP_ROWS] if at == filled[1] or not widths[at - 1])
-        positions = filled[:_TOP_ROWS] if source.text_columns else below_title
+        positions = filled[:_TOP_ROWS]
+        if not source.text_columns:
+            positions = [at for at in positions[1:] if at == filled[1] or _is_aside(rows[at - 1])]
         return next((at for at in positions if names_the_text(rows[at], source)), filled[0])
     usual = max(multimode(filter(None, widths)))
     full = next(at for at in filled if widths[at] >= usual)
@@ -83,6 +86,25 @@ def _header_position(rows: Sequence[Row], source: DocumentSource) -> int:
         full = next((at for at in filled if len(_filled(rows[at])) > 1), full)
     named = [at for at in filled if at <= full and names_a_text_column(rows[at], source)]
     return max(named, key=widths.__getitem__, default=full)
+
+
+def _is_aside(row: Row) -> bool:
+    """Whether the row is blank, or a comment such as `# Exported on Monday`."""
+    return "".join(map(str, row)).strip()[:1] in ("", "#")
+
+
+def _refuse_title_as_header(head: Sequence[tuple[int, Row]], source: DocumentSource) -> None:
+    """In a single column, a name near the top may be the header, or just an answer."""
+    rows = [row for _, row in head[:_TOP_ROWS]]
+    first = next((at for at in range(len(rows)) if not _is_aside(rows[at])), 0)
+    for position, row in enumerate(rows):
+        is_name = looks_like_names(row) if position == first else names_a_text_column(row, source)
+        if names_the_text(row, source) or (position and is_name and _is_aside(rows[position - 1])):
+            name = "".join(map(str, row)).strip()
+            raise GeflError(
+                f"{source}, row {head[position][0]}: '{name}' may be the header, below a title. "
+                f"Give --text-column {name} if it is, or --header if the first row is."
+            )
 
 
 def _refuse_data_as_names(names: list[str], rows: Sequence[Row], source: DocumentSource) -> None:

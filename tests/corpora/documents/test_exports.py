@@ -119,7 +119,7 @@ def test_an_id_finds_its_row_past_blank_ones(saved, name):
 @pytest.mark.parametrize(
     "answers",
     [
-        [PARCEL, "feedback", "text", REFUND],
+        [PARCEL, "feedback", "", "fine", REFUND],
         ["comment", PARCEL],
         ["Hi, parcel late", "Hello, refund my invoice", "Hey, it crashes"],
     ],
@@ -130,10 +130,22 @@ def test_no_answer_becomes_the_header(saved, answers):
 
 def test_a_title_above_one_column(saved):
     assert read(saved(f"Survey of March\n\ntext\n{PARCEL}\n")).texts == [PARCEL]
+    assert read(saved(f"# Survey\n# March\ntext\n{PARCEL}\n")).texts == [PARCEL]
     path = saved(f"What our customers told us in March\nQ1\n{PARCEL}\n")
     with pytest.raises(GeflError, match="If it is a title, give --text-column"):
         read(path)
     assert read(path, text_columns=("Q1",)).texts == [PARCEL]
+
+
+@pytest.mark.parametrize(
+    ("above", "name"), [("", "feedback"), ("# Monday", "Q2"), (REFUND, "text")]
+)
+def test_a_name_that_may_be_an_answer_gets_a_message(saved, above, name):
+    path = saved(f"Q1\n{above}\n{name}\n{PARCEL}\n")
+    with pytest.raises(GeflError, match=f"row 3: '{name}' may be the header"):
+        read(path)
+    assert read(path, has_header=True).texts == [above, name, PARCEL]
+    assert read(path, text_columns=(name,)).texts == [PARCEL]
 
 
 def test_header_means_the_first_row(saved):
