@@ -84,9 +84,10 @@ def _table(members: Iterable[Member], source: DocumentSource) -> Table:
         note(f"{source}: {len(skipped):,} not text or HTML and skipped, such as {skipped[0]}.")
     if code_pages:
         found = ", ".join(
-            f"{files:,} as {encoding}" for encoding, files in code_pages.most_common()
+            f"{count:,} of {len(texts):,} files as {encoding}"
+            for encoding, count in code_pages.most_common()
         )
-        note(f"{source}: of its files, read {found}. If letters look wrong, give --encoding.")
+        note(f"{source}: read {found}. If letters look wrong, give --encoding.")
     rows: Iterator[Row] = zip(names, texts, _labels(names), strict=True)
     return Table(["id", "text", "label"], rows, may_hold_markup=False)
 
@@ -134,10 +135,9 @@ def _mime_text(subject: str, content: bytes, source: DocumentSource) -> str:
 def _body(message: "Message", content_type: str, source: DocumentSource) -> str:
     texts = []
     for part in message.walk():
-        if (
-            part.get_content_type() == content_type
-            and part.get_content_disposition() != "attachment"
-        ):
+        is_broken = part.get_content_maintype() == "multipart" and not part.is_multipart()
+        found = "text/plain" if is_broken else part.get_content_type()
+        if found == content_type and part.get_content_disposition() != "attachment":
             if transfer := part["content-transfer-encoding"]:  # a stray space would stop decoding
                 part.replace_header("content-transfer-encoding", str(transfer).strip())
             content = cast(bytes, part.get_payload(decode=True))

@@ -310,7 +310,9 @@ def _numbered(sheet: CalamineSheet, source: DocumentSource) -> NumberedRows:
     try:
         for number, row in enumerate(sheet.iter_rows() if sheet.height else (), 1):
             yield number, row
-    except (OverflowError, ValueError) as error:
+    except BaseException as error:
+        if type(error).__name__ not in ("OverflowError", "ValueError", "PanicException"):
+            raise  # a panic in calamine has no class that could be imported
         raise GeflError(
             f"{source}, row {number + 1} of '{sheet.name}': a number is too large for the date or "
             "time that it is formatted as. Format it as a number."

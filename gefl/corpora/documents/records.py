@@ -79,6 +79,8 @@ def _unwrapped(value: Any, source: DocumentSource) -> Any:
     fields = _flat(value)
     texts = [name for name, field in fields.items() if isinstance(field, str)]
     lists = [n for n, f in fields.items() if isinstance(f, list) and dict in map(type, f)]
+    if not (lists or texts):
+        lists = [n for n, f in fields.items() if isinstance(f, list) and str in map(type, f)]
     if source.sheet is not None and lists:
         if source.sheet not in lists:
             remedy = did_you_mean(source.sheet, lists)

@@ -161,9 +161,19 @@ def test_only_markup_is_removed_from_cells(saved):
     assert documents.written == cells
 
 
+def test_html_may_be_long_but_not_endlessly_deep(saved):
+    assert len(read(saved("text\n" + "<div>a<br></div>" * 11_000)).texts[0].split()) == 11_000
+    with pytest.raises(GeflError, match="10,000 HTML tags open"):
+        read(saved("text\n" + "<div>" * 11_000 + "</div>"))
+
+
 def test_a_lone_record_with_a_list_is_one_document(saved):
     record = {"text": PARCEL, "replies": [{"text": "a"}, {"text": "b"}]}
     assert read(saved(json.dumps(record), "d.json")).texts == [PARCEL]
+
+
+def test_a_wrapped_list_of_texts(saved):
+    assert read(saved('{"count": 2, "all": ["a", "b"]}', "d.json")).texts == ["a", "b"]
 
 
 def test_one_of_several_lists_can_be_named(saved):
@@ -216,6 +226,14 @@ def test_code_page_cases(name, word):
     assert word in read(CASES / name).texts[1]
 
 
+@pytest.mark.parametrize(
+    "rest",
+    ["Content-Type: multipart/mixed\n\nparcel", "Content-Transfer-Encoding: base64 \n\ncGFyY2Vs"],
+)
+def test_sloppy_mail_keeps_its_body(saved, rest):
+    assert words(read(saved(f"From: a@example.org\n{rest}", "a.eml"))) == ["parcel"]
+
+
 def test_a_page_declares_its_charset(saved):
     page = '  <meta charset="iso-8859-16">\n  <p>șț</p>\n'.encode("iso-8859-16")
     assert words(read(saved(page, "a.html"))) == ["șț"]
@@ -235,10 +253,11 @@ def test_names_in_a_zip_from_macos(saved, form):
     assert read_documents(DocumentSource(path), with_labels=True).labels == ["other", "résumé"]
 
 
-def test_an_impossible_duration_names_its_row(saved):
-    path = saved([[], ["text", "took"], [PARCEL, 1], [REFUND, 1e15]], "d.xlsx")
+@pytest.mark.parametrize(("number", "shown_as"), [(1e15, "[h]:mm:ss"), (-1e15, "yyyy-mm-dd")])
+def test_an_impossible_time_names_its_row(saved, number, shown_as):
+    path = saved([[], ["text", "took"], [PARCEL, 1], [REFUND, number]], "d.xlsx")
     book = openpyxl.load_workbook(path)
-    book.active["B4"].number_format = "[h]:mm:ss"
+    book.active["B4"].number_format = shown_as
     book.save(path)
     with pytest.raises(GeflError, match=r"row 4 .* Format it as a number"):
         read(path)
