@@ -9,7 +9,18 @@ from typing import Any
 import click
 
 from gefl import __version__
-from gefl.cli import data, evaluate, example, experiments, explain, label, predict, suggest, train
+from gefl.cli import (
+    audit,
+    data,
+    evaluate,
+    example,
+    experiments,
+    explain,
+    label,
+    predict,
+    suggest,
+    train,
+)
 from gefl.support.errors import GeflError
 from gefl.support.memory import fit_address_space, is_out_of_memory, out_of_memory_message
 from gefl.support.terminal import printable
@@ -62,6 +73,7 @@ main.add_command(example.example)
 main.add_command(train.train)
 main.add_command(predict.predict)
 main.add_command(evaluate.evaluate)
+main.add_command(audit.audit)
 main.add_command(explain.explain)
 main.add_command(suggest.suggest)
 main.add_command(label.label)

@@ -27,7 +27,7 @@ def evaluate(
     """Score a model against true labels.
 
     Prints accuracy, each class's F1 and a confusion matrix. In a folder or archive, the names of
-    the subfolders are the labels.
+    the subfolders are the labels. For a model of several labels, join a document's labels with |.
 
     \b
     Examples:
@@ -36,18 +36,19 @@ def evaluate(
     """
     import json
 
-    from gefl.cli.outputs import refuse_to_overwrite
+    from gefl.cli.outputs import check_output
     from gefl.corpora.documents import read_batches
     from gefl.evaluation import scores
     from gefl.model.model_file import load_model
     from gefl.render.reports import evaluation_report
 
+    if picture:
+        check_output(picture, "picture", source.path, model_path)
     result = scores.evaluate(
         load_model(model_path), read_batches(source, with_labels=True), str(source)
     )
     if picture:
-        from gefl.render.confusion_picture import draw_confusion
+        from gefl.render.pictures import draw_confusion
 
-        refuse_to_overwrite(picture, source.path, model_path)
         draw_confusion(result, picture)
     click.echo(json.dumps(result.as_json(), indent=2) if as_json else evaluation_report(result))
