@@ -187,6 +187,8 @@ SUBSETS = {
 }
 """The paper's two-class tasks: a source and its classes."""
 
-_SMALLER_EDITION = "financial and healthcare have 1,363 pages in this edition, to the paper's 1,394"
-CAVEATS = dict.fromkeys(("industry-sector", "financial-healthcare"), _SMALLER_EDITION)
+CAVEATS = {
+    "financial-healthcare": "1,363 pages in this edition, 1,394 in the paper's",
+    "industry-sector": "financial and healthcare have 1,363 pages, 1,394 in the paper",
+}
 """What must be said wherever a corpus appears."""

@@ -12,6 +12,8 @@ Selection = dict[str, Scalar | list[Scalar]]
 
 
 class View(Strict):
+    """A table, a figure or a list of words. docs/configs.md describes each key."""
+
     kind: Literal["table", "figure", "words"] = "table"
     name: Name | None = None
     title: str = ""
@@ -21,11 +23,14 @@ class View(Strict):
     rows: list[str] | None = None
     columns: str = "method"
     mean_row: bool = False
+    published: dict[str, dict[str, list[str]]] = {}
+    """For a view of words: those of the paper, by dataset and class."""
 
     x: str | None = None
     x_label: str | None = None
     log_x: bool = False
     as_error: bool = False
+    bands: bool = True
     colour: str = "method"
     dashes: str | None = None
     panels: list[str] = ["dataset"]
@@ -38,12 +43,15 @@ class View(Strict):
 
 
 class Claim(Strict):
+    """A number computed from the rows, and its bounds. docs/configs.md describes each key."""
+
     text: str
+    short: str = ""
     paper: str = ""
     where: Selection = {}
     of: Selection
     against: Selection | Literal["paper"] | None = None
-    compare: Literal["difference", "ratio", "crossing"] = "difference"
+    compare: Literal["difference", "ratio", "crossing", "largest-gap", "speed-up"] = "difference"
     along: str | None = None
     for_each: list[str] = []
     metric: str = "accuracy"
@@ -54,9 +62,15 @@ class Claim(Strict):
     def _can_be_judged(self) -> Self:
         if self.at_least is None and self.at_most is None:
             raise ValueError("a claim needs at_least or at_most, or it could never fail.")
-        if self.compare == "crossing" and not (self.along and isinstance(self.against, dict)):
-            raise ValueError("a crossing needs along (a column) and against (the rows of a curve).")
+        if self.reads_curves and not (self.along and isinstance(self.against, dict)):
+            raise ValueError(
+                f"a {self.compare} needs along (a column) and against (the rows of a curve)."
+            )
         return self
+
+    @property
+    def reads_curves(self) -> bool:
+        return self.compare not in ("difference", "ratio")
 
 
 class Published(Strict):

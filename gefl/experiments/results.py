@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
+from gefl.corpora.sources import CAVEATS
 from gefl.experiments.presentation import Presentation, Selection, as_list
 from gefl.experiments.schema import as_key
 from gefl.support.errors import GeflError
@@ -57,6 +58,16 @@ class Results:
         """The runs, each with the published accuracy that it is compared to."""
         return self._with_published(self.runs)
 
+    @cached_property
+    def caveats(self) -> dict[str, str]:
+        """What must be said wherever a dataset appears, for those that have rows."""
+        config, found = self.manifest.config, {}
+        for name in self.runs["dataset"].unique():
+            layer = config.get("settings", {}) | config.get("datasets", {}).get(name, {})
+            if caveat := CAVEATS.get(layer.get("corpus", name)):
+                found[name] = caveat
+        return found
+
     def summary(self) -> pd.DataFrame:
         """A row for each setting, and an empty one for each that was not run."""
         keys, metrics = self.manifest.keys, self.manifest.metrics
@@ -70,10 +81,13 @@ class Results:
             for method in self.manifest.config["methods"]
         )
         summary = self._with_published(pd.concat([summary, missing], ignore_index=True))
-        reasons = summary["dataset"].map(self.manifest.not_run)
-        usual = "simulated" if self.manifest.simulated else ""
+        notes = {name: f"not run: {why}" for name, why in self.manifest.not_run.items()}
+        usual = "simulated" * self.manifest.simulated
         return summary.assign(
-            note=[usual if pd.isna(why) else f"not run: {why}" for why in reasons]
+            note=[
+                notes.get(name) or "; ".join(filter(None, [usual, self.caveats.get(name)]))
+                for name in summary["dataset"]
+            ]
         )
 
     def _with_published(self, rows: pd.DataFrame) -> pd.DataFrame:

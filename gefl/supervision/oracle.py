@@ -26,7 +26,7 @@ class Oracle:
 
     Args:
         counts: (documents, words) the training documents.
-        labels: The class number of each.
+        labels: The class number of each, or (documents, classes) true where it has the class.
         n_classes: How many classes there are.
         weighting: Whether p(class | word) counts documents or occurrences.
     """
@@ -40,7 +40,7 @@ class Oracle:
     ) -> None:
         self._counts = counts
         self._labels = labels
-        self._one_hot = np.eye(n_classes)[labels]
+        self._one_hot = np.eye(n_classes)[labels] if labels.ndim == 1 else labels.astype(float)
         self._weighting = weighting
 
     @cached_property

@@ -1,58 +1,119 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import ttest_rel
 
 from gefl.experiments.presentation import Claim
 from gefl.experiments.reporting.claims import judge
+from gefl.experiments.reporting.report import save_results
 from gefl.experiments.reporting.tables import as_markdown
 from gefl.experiments.results import Manifest, Results
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RUNS = [
-    ("a", "ge", "", 0.8),
-    ("a", "boost", "9", 0.7),
-    ("a", "boost", "999", 0.9),
-    ("b", "ge", "", 0.6),
-    ("b", "boost", "9", 0.3),
+    ("a", "ge", "", 0.8, "0"),
+    ("a", "boost", "9", 0.7, "0"),
+    ("a", "boost", "999", 0.9, "0"),
+    ("b", "ge", "", 0.6, "0"),
+    ("b", "boost", "9", 0.3, "0"),
 ]
 
 
-def results(simulated=False):
+def results(runs=RUNS, simulated=False, config=None):
     keys = ["dataset", "method", "n"]
-    config = {"paper": {"values": {"a": {"ge": 0.85}}}}
+    config = config or {"paper": {"values": {"a": {"ge": 0.85}}}}
     manifest = Manifest(
         name="x", config=config, keys=keys, metrics=["accuracy"], simulated=simulated
     )
-    return Results(manifest, pd.DataFrame(RUNS, columns=[*keys, "accuracy"]).assign(trial="0"))
+    return Results(manifest, pd.DataFrame(runs, columns=[*keys, "accuracy", "trial"]))
+
+
+def claim(**keys):
+    return Claim(**{"text": "", "of": {"method": "ge"}, "at_least": 0} | keys)
+
+
+EACH = {"for_each": ["dataset"]}
+CURVE = {"against": {"method": "boost"}, "along": "n"}
 
 
 @pytest.mark.parametrize(
-    ("claim", "ours", "verdict"),
+    ("keys", "ours", "verdict"),
     [
-        ({"at_least": 0.69}, "0.700", "holds"),
-        ({"at_most": 0.7, "for_each": ["dataset"]}, "a: 0.800 ✗; b: 0.600", "differs"),
-        ({"against": "paper", "for_each": ["dataset"]}, "a: -0.050 ✗", "differs"),
-        ({"against": {"n": [9, 999]}, "where": {"dataset": "a"}}, "-0.100 ✗", "differs"),
-        ({"against": {"n": 9}, "compare": "ratio"}, "1.40×", "holds"),
-        ({"against": {"n": "last"}, "for_each": ["dataset"]}, "a: -0.100 ✗; b: +0.300", "differs"),
+        ({"at_least": 0.69}, [["0.700"]], "holds"),
+        ({"at_most": 0.7} | EACH, [["a", "0.800 ✗"], ["b", "0.600"]], "differs"),
+        ({"against": "paper"} | EACH, [["a", "-0.050 ✗"]], "differs"),
+        ({"against": {"n": [9, 999]}, "where": {"dataset": "a"}}, [["-0.100 ✗"]], "differs"),
+        ({"against": {"n": 9}, "compare": "ratio"}, [["1.40×"]], "holds"),
+        ({"against": {"n": "last"}} | EACH, [["a", "-0.100 ✗"], ["b", "+0.300"]], "differs"),
         (
-            {
-                "against": {"method": "boost"},
-                "compare": "crossing",
-                "along": "n",
-                "for_each": ["dataset"],
-            },
-            "a: 99; b: never, in the range run",
+            {"compare": "crossing"} | CURVE | EACH,
+            [["a", "99"], ["b", "never, in the range run"]],
             "holds",
         ),
-        ({"where": {"dataset": "c"}}, "", "not run"),
+        ({"where": {"dataset": "c"}}, [], "not run"),
     ],
 )
-def test_verdicts_come_from_the_rows(claim, ours, verdict):
-    claim = Claim(**{"text": "", "of": {"method": "ge"}, "at_least": 0} | claim)
-    assert judge(claim, results()) == (ours, verdict)
+def test_verdicts_come_from_the_rows(keys, ours, verdict):
+    judgement = judge(claim(**keys), results())
+    assert (judgement.table().rows, judgement.verdict) == (ours, verdict)
+
+
+@pytest.mark.parametrize(
+    ("lead", "verdict"),
+    [(0.03, "holds"), (0.002, "within noise"), (-0.002, "within noise"), (-0.03, "differs")],
+)
+def test_a_difference_has_the_paired_t_interval(lead, verdict):
+    rng = np.random.default_rng(0)
+    rival, noise = rng.normal(0.7, 0.1, 8), rng.normal(0, 0.01, 8)
+    sides = {"ge": rival + noise - noise.mean() + lead, "best": rival, "worse": rival[::-1] - 0.05}
+    runs = [("a", name, "", y, str(t)) for name, ys in sides.items() for t, y in enumerate(ys)]
+    (case,) = judge(claim(against={"method": ["worse", "best"]}), results(runs)).cases
+    assert case.interval == pytest.approx(
+        tuple(ttest_rel(sides["ge"], rival).confidence_interval())
+    )
+    assert case.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("compare", "ours", "expected"),
+    [
+        ("largest-gap", [0.6, 0.85, 0.85, 0.85], 0.25),
+        ("speed-up", [0.5, 0.7, 0.7, 0.7], 2),  # 0.7 at 20, and at 40
+        ("speed-up", [0.95] * 4, 8),  # never reached, so the end counts
+    ],
+)
+def test_comparisons_of_curves(compare, ours, expected):
+    sides = {"ge": ours, "boost": [0.5, 0.6, 0.7, 0.9]}
+    runs = [
+        ("a", name, str(10 * 2**n), y, "0") for name, ys in sides.items() for n, y in enumerate(ys)
+    ]
+    (case,) = judge(claim(compare=compare, **CURVE), results(runs)).cases
+    assert case.value == pytest.approx(expected)
+
+
+def test_the_report_opens_with_what_holds_and_what_does_not(gefl, tmp_path):
+    small = "financial-healthcare"
+    runs = [
+        (name, "ge", "", y + t / 100, str(t))
+        for name, y in (("a", 0.8), (small, 0.6))
+        for t in range(3)
+    ]
+    claims = [
+        {"text": "Long", "short": f"Over {bound}", "of": {}, "at_least": bound} | EACH
+        for bound in (0.5, 0.6, 0.7)
+    ]
+    config = {"title": "T: x", "datasets": {"a": {}, small: {}}, "methods": {}, "claims": claims}
+    save_results(results(runs, config=config), {}, tmp_path / "x")
+    gefl("report", tmp_path)
+    opening, section = (tmp_path / "README.md").read_text().split("## T: x")
+    assert "**Holds**\n\n- [T](#t-x): Over 0.5.\n" in opening
+    assert f"**Within noise**\n\n- [T](#t-x): Over 0.6 (unclear on {small})." in opening
+    assert f"**Differs**\n\n- [T](#t-x): Over 0.7 (fails on {small})." in opening
+    assert "0.610 ≈" in section and "0.585 to 0.635" in section
+    assert all("1,394" in (tmp_path / "x" / name).read_text() for name in ("x.md", "summary.csv"))
 
 
 def test_a_simulation_confirms_nothing():
@@ -63,7 +124,7 @@ def test_version_1_results_are_redrawn(gefl, tmp_path):
     folder = shutil.copytree(FIXTURES / "results-v1", tmp_path / "results")
     gefl("report", folder)
     readme = (folder / "README.md").read_text()
-    assert "](curve/curve.png)" in readme and "| holds" in readme
+    assert "](curve/curve.png)" in readme and "**holds**" in readme
     assert (folder / "curve/curve.png").read_bytes().startswith(b"\x89PNG")
     assert (folder / "curve/curve.pdf").read_bytes().startswith(b"%PDF")
     assert pd.read_csv(folder / "curve/summary.csv").trials.tolist() == [2, 2, 2]

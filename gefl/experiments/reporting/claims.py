@@ -1,98 +1,182 @@
-"""The claims that a config declares, each with our number and a verdict computed from the rows."""
+"""The claims that a config declares, each with our number, its interval and a verdict."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from gefl.experiments.presentation import Claim
 from gefl.experiments.reporting.tables import Table
 from gefl.experiments.results import Results, select
+from gefl.support.arrays import Array
+
+_MARKS = {"holds": "", "within noise": " ≈", "differs": " ✗"}
+"""A case's verdicts, from the best to the worst."""
+
+
+class Case(NamedTuple):
+    """A claim's number for one dataset, or whatever else its `for_each` names."""
+
+    name: str
+    value: float
+    interval: tuple[float, float] | None
+    """95%, over the trials; None if they do not vary."""
+    verdict: str
 
 
 class Judgement(NamedTuple):
-    ours: str
-    verdict: str
-    """holds, differs, not run or simulated."""
+    claim: Claim
+    cases: list[Case]
+    simulated: bool
 
+    @property
+    def outcome(self) -> str:
+        """The worst case's verdict, or 'not run'."""
+        verdicts = [case.verdict for case in self.cases]
+        return max(verdicts, key=list(_MARKS).index, default="not run")
 
-def claims_table(results: Results) -> Table:
-    lines = [
-        [claim.text, claim.paper, _test(claim), *judge(claim, results)]
-        for claim in results.presentation.claims
-    ]
-    return Table(["claim", "published", "test", "ours", "verdict"], lines, [])
+    @property
+    def verdict(self) -> str:
+        """A simulation's findings follow from its inputs, so they confirm nothing about people."""
+        return "simulated" if self.simulated and self.cases else self.outcome
+
+    @property
+    def test(self) -> str:
+        claim = self.claim
+        subject = claim.metric if claim.against is None else claim.compare
+        subject = str(claim.along) if claim.compare == "crossing" else subject
+        bounds = {"≥": claim.at_least, "≤": claim.at_most}
+        stated = [f"{sign} {bound:g}" for sign, bound in bounds.items() if bound is not None]
+        return f"{subject} {' and '.join(stated)}"
+
+    def table(self) -> Table:
+        lines = [
+            [
+                case.name,
+                self._number(case.value) + _MARKS[case.verdict],
+                " to ".join(map(self._number, case.interval or ())),
+            ]
+            for case in self.cases
+        ]
+        header = [", ".join(self.claim.for_each).replace("_", " "), "ours", "95% interval"]
+        shown = slice(not self.claim.for_each, 2 + any(case.interval for case in self.cases))
+        return Table(header[shown], [line[shown] for line in lines], [])
+
+    def _number(self, value: float) -> str:
+        if self.claim.compare == "crossing":
+            return f"{value:,.0f}" if value < math.inf else "never, in the range run"
+        if self.claim.compare in ("ratio", "speed-up"):
+            return f"{value:.2f}×" if self.claim.compare == "ratio" else f"{value:.1f}×"
+        return f"{value:.3f}" if self.claim.against is None else f"{value:+.3f}"
 
 
 def judge(claim: Claim, results: Results) -> Judgement:
-    rows = select(results.rows, claim.where)
-    if rows.empty or not {*claim.for_each, claim.metric} <= {*rows}:
-        return Judgement("", "not run")
-    cases = rows[claim.for_each].drop_duplicates().to_dict("records") or [{}]
-    values = {
-        # A method that does not vary along a column takes part in each of its cases.
-        " ".join(case.values()): _value(claim, select(rows, {k: [v, ""] for k, v in case.items()}))
-        for case in cases
-    }
-    if not (values := {name: value for name, value in values.items() if not math.isnan(value)}):
-        return Judgement("", "not run")
+    """Compute a claim's number for each of its cases that has rows, and test it."""
+    rows, cases = select(results.rows, claim.where), []
+    if not rows.empty and {*claim.for_each, claim.metric, claim.along or "trial"} <= {*rows}:
+        names = rows[claim.for_each].drop_duplicates()
+        for at in names.to_dict("records") if claim.for_each else [{}]:
+            # A method that does not vary along a column takes part in each of its cases.
+            own = select(rows, {key: [value, ""] for key, value in at.items()})
+            cases.append(_case(", ".join(at.values()), claim, own, results.manifest.keys))
+    return Judgement(claim, [case for case in cases if case], results.manifest.simulated)
 
+
+def _case(name: str, claim: Claim, rows: pd.DataFrame, keys: list[str]) -> Case | None:
+    sides = _sides(claim, rows.dropna(subset=claim.metric))
+    if any(side.empty for side in sides):
+        return None
+    trials = pd.concat(sides)["trial"].unique()
+    means = [_jackknife_means(side, claim.metric, keys, trials) for side in sides]
+    values = _compare(claim, *means)
+    if claim.against == "paper":
+        values = values - sides[0]["paper"].mean()
+    if math.isnan(value := float(values[0])):
+        return None
+
+    n_trials = min((n for side in sides if (n := side["trial"].nunique()) > 1), default=1)
+    is_scale = claim.against is not None and claim.compare in ("ratio", "crossing", "speed-up")
+    interval = _interval(values, n_trials, is_scale)
+    low, high = interval or (value, value)
     lowest = -math.inf if claim.at_least is None else claim.at_least
     highest = math.inf if claim.at_most is None else claim.at_most
-    misses = [name for name, value in values.items() if not lowest <= value <= highest]
-    ours = "; ".join(
-        f"{name}{': ' * bool(name)}{_number(claim, value)}{' ✗' * (name in misses)}"
-        for name, value in values.items()
+    if high < lowest or low > highest:
+        return Case(name, value, interval, "differs")
+    return Case(
+        name, value, interval, "holds" if lowest <= low and high <= highest else "within noise"
     )
-    if "dataset" in claim.for_each and "dataset" not in claim.where:
-        ours += "".join(f"; {dataset}: not run" for dataset in results.manifest.not_run)
-    # A simulation's findings follow from its inputs, so they can confirm nothing about people.
-    verdict = "simulated" if results.manifest.simulated else "differs" if misses else "holds"
-    return Judgement(ours, verdict)
 
 
-def _value(claim: Claim, rows: pd.DataFrame) -> float:
+def _sides(claim: Claim, rows: pd.DataFrame) -> list[pd.DataFrame]:
+    """The rows of `of`, then any of `against`. Where that lists several values, the best counts."""
     own = select(rows, claim.of)
-    value = float(own[claim.metric].mean())
-    if claim.against is None:
-        return value
-    if claim.against == "paper":
-        other = float(own["paper"].mean())
-    elif (rivals := select(rows, claim.against)).empty or math.isnan(value):
-        return math.nan
-    elif claim.compare == "crossing":
-        curve = rivals[claim.metric].groupby(pd.to_numeric(rivals[claim.along], errors="coerce"))
-        return _crossing(curve.mean(), value)
-    else:  # where `against` lists several values, the best of them counts
-        listed = [key for key, values in claim.against.items() if isinstance(values, list)]
-        means = rivals.groupby(listed)[claim.metric].mean() if listed else None
-        other = float(rivals[claim.metric].mean() if means is None else means.max())
+    if not isinstance(claim.against, dict):
+        return [own]
+    rivals = select(rows, claim.against)
+    listed = [key for key, values in claim.against.items() if isinstance(values, list)]
+    if listed and not (claim.reads_curves or rivals.empty):
+        groups = (group for _, group in rivals.groupby(listed))
+        rivals = max(groups, key=lambda group: group[claim.metric].mean())
+    return [own, rivals]
+
+
+def _jackknife_means(
+    rows: pd.DataFrame, metric: str, keys: list[str], trials: Array
+) -> pd.DataFrame:
+    """A row for each setting: its mean over all the trials, then without each trial in turn."""
+    runs = rows.pivot_table(metric, keys, "trial").reindex(columns=trials)
+    mean, others = runs.mean(axis=1), (runs.count(axis=1) - 1).clip(lower=1)
+    shifts = runs.rsub(mean, axis=0).div(others, axis=0).fillna(0)
+    return pd.concat([mean, shifts.add(mean, axis=0)], axis=1, ignore_index=True)
+
+
+def _compare(claim: Claim, own: pd.DataFrame, rivals: pd.DataFrame | None = None) -> Array:
+    """The claim's number for each column of means."""
+    if rivals is None:
+        return own.mean().to_numpy()
+    if claim.compare == "difference":
+        return (own.mean() - rivals.mean()).to_numpy()
     if claim.compare == "ratio":
-        return value / other if other else math.nan
-    return value - other
+        return (own.mean() / rivals.mean().replace(0, np.nan)).to_numpy()
+
+    ours, theirs = (
+        side.groupby(
+            pd.to_numeric(side.index.get_level_values(claim.along), errors="coerce")
+        ).mean()
+        for side in (own, rivals)
+    )
+    if claim.compare == "largest-gap":
+        return (ours - theirs).max().to_numpy()
+    if claim.compare == "crossing":
+        return np.array([_crossing(theirs[column], own[column].mean()) for column in own])
+    return np.array([_speed_up(ours[column], theirs[column]) for column in own])
 
 
 def _crossing(curve: pd.Series, level: float) -> float:
     """Where the curve first reaches `level`, between its points on a log scale."""
-    if not (curve >= level).any():
+    if not (reached := curve.to_numpy() >= level).any():
         return math.inf
-    first = int((curve >= level).argmax())
-    around = curve.iloc[max(0, first - 1) : first + 1]
+    around = curve.iloc[max(0, reached.argmax() - 1) : reached.argmax() + 1]
     return float(np.expm1(np.interp(level, around, np.log1p(around.index.to_numpy(float)))))
 
 
-def _number(claim: Claim, value: float) -> str:
-    if claim.compare == "crossing":
-        return f"{value:,.0f}" if value < math.inf else "never, in the range run"
-    if claim.compare == "ratio":
-        return f"{value:.2f}×"
-    return f"{value:.3f}" if claim.against is None else f"{value:+.3f}"
+def _speed_up(ours: pd.Series, theirs: pd.Series) -> float:
+    end = theirs.index.max()
+    ratios = (min(end, _crossing(theirs, ours[x])) / x for x in ours.index if x > 0)
+    return float(max(ratios, default=math.nan))
 
 
-def _test(claim: Claim) -> str:
-    subject = claim.metric if claim.against is None else claim.compare
-    subject = str(claim.along) if claim.compare == "crossing" else subject
-    bounds = {"≥": claim.at_least, "≤": claim.at_most}
-    stated = [f"{sign} {bound:g}" for sign, bound in bounds.items() if bound is not None]
-    return f"{subject} {' and '.join(stated)}"
+def _interval(values: Array, n_trials: int, on_log_scale: bool) -> tuple[float, float] | None:
+    """The jackknife's, from the estimate and then those without each trial.
+
+    For a difference of means this is exactly the paired t interval.
+    """
+    if n_trials < 2 or not np.isfinite(values).all() or (on_log_scale and values.min() <= 0):
+        return None
+    estimate, *others = np.log(values) if on_log_scale else values
+    margin = stdtrit(n_trials - 1, 0.975) * np.std(others) * math.sqrt(len(others) - 1)
+    ends = estimate + np.array([-margin, margin])
+    low, high = np.exp(ends) if on_log_scale else ends
+    return (float(low), float(high)) if margin > 1e-9 else None

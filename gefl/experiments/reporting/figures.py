@@ -18,7 +18,14 @@ from gefl.experiments.results import Results, select
 # Okabe and Ito's colours, which colour-blind readers can tell apart; markers serve in greyscale.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _MARKERS = "os^DvPX"
-_DASHES: tuple[Any, ...] = ("-", "--", ":", "-.")
+_DASHES: tuple[dict[str, Any], ...] = (
+    {"linestyle": "-"},
+    {"linestyle": (0, (3, 1.5)), "markerfacecolor": "white", "markersize": 4.5},
+    {"linestyle": ":"},
+    {"linestyle": "-."},
+)
+_DOTS: dict[str, Any] = {"linestyle": "none", "marker": ".", "markersize": 3}
+_PUBLISHED: dict[str, Any] = {"linestyle": "none", "marker": "o", "fillstyle": "none", "ms": 7}
 _MAX_TICKS = 11
 _STYLE: Any = {
     "font.size": 9,
@@ -67,6 +74,10 @@ def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
         for name, (colour, marker) in zip(rows["colour"].unique(), palette, strict=False)
     }
     dashes = dict(zip(rows["dashes"].unique(), cycle(_DASHES)))
+    styles = {
+        (colour, dash): colours[colour] | dashes[dash]
+        for colour, dash in rows[["colour", "dashes"]].drop_duplicates().to_numpy()
+    }
 
     panels = list(rows.groupby(view.panels, sort=False))
     n_columns = min(3, len(panels))
@@ -76,28 +87,28 @@ def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
     first_of: dict[str, Axes] = {}
     for number, (names, panel) in enumerate(panels):
         axes = figure.add_subplot(n_rows, n_columns, number + 1, title=", ".join(names))
+        if caveats := sorted({results.caveats.get(name, "") for name in panel["dataset"]} - {""}):
+            axes.annotate(
+                "\n".join(caveats), (0.5, 1), xycoords="axes fraction", ha="center", size=7
+            )
         if (first := first_of.setdefault(names[0], axes)) is not axes:
             axes.sharey(first)  # such as one dataset's annotators
-        for (colour, dash), line in panel.groupby(["colour", "dashes"], sort=False):
-            _draw_line(axes, line, colours[colour] | {"linestyle": dashes[dash]})
+        for key, line in panel.groupby(["colour", "dashes"], sort=False):
+            _draw_line(axes, line, styles[key], view)
         _label_axes(axes, panel, view, is_first_column=number % n_columns == 0)
 
-    legend = {name: Line2D([], [], **style) for name, style in colours.items()}
-    if view.dashes:
-        legend = {f"{view.colour}: {name}": line for name, line in legend.items()} | {
-            f"{view.dashes}: {name}": Line2D([], [], color="#555555", linestyle=dash)
-            for name, dash in dashes.items()
-        }
+    legend = {_line_name(view, *key): Line2D([], [], **style) for key, style in styles.items()}
+    if _runs_out(rows, view):
+        legend["after the last answer"] = Line2D([], [], color="#555555", ls=(0, (1, 2)), lw=2)
     if rows["paper"].notna().any():
-        hollow = Line2D([], [], color="#555555", marker="o", fillstyle="none", ls="none", ms=7)
-        legend[results.presentation.paper.source] = hollow
+        legend[results.presentation.paper.source] = Line2D([], [], color="#555555", **_PUBLISHED)
     if len(panels) < n_rows * n_columns:
         spare = figure.add_subplot(n_rows, n_columns, n_rows * n_columns)
         spare.set_axis_off()
         spare.legend(legend.values(), legend, loc="center", handlelength=3)
     else:
         figure.legend(
-            legend.values(), legend, loc="outside lower center", ncols=3 + (len(legend) == 4)
+            legend.values(), legend, loc="outside lower center", ncols=3, handlelength=3.5
         )
 
     title = view.title or results.presentation.title or results.manifest.name
@@ -107,20 +118,39 @@ def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
     return figure
 
 
-def _draw_line(axes: Axes, rows: pd.DataFrame, style: dict[str, Any]) -> None:
+def _line_name(view: View, colour: str, dash: str) -> str:
+    return f"{view.dashes}: {dash}, {view.colour}: {colour}" if view.dashes else colour
+
+
+def _runs_out(rows: pd.DataFrame, view: View) -> bool:
+    return view.x == "seconds" and "finished" in rows
+
+
+def _draw_line(axes: Axes, rows: pd.DataFrame, style: dict[str, Any], view: View) -> None:
     """A method that does not vary along x is a level line. The band is one standard deviation."""
+    if _runs_out(rows, view):  # annotators end at different times; a mean needs them all
+        sizes = rows.groupby("x", dropna=False)["y"].transform("size")
+        rows = rows[sizes == sizes.max()]
     by_trial = rows.groupby(["x", "trial"], dropna=False)[["y", "paper"]].mean()
     points = by_trial.groupby("x", dropna=False)
-    mean, spread = points["y"].mean(), points["y"].std().fillna(0)
-    band = {"color": style["color"], "alpha": 0.13, "linewidth": 0}
+    mean, spread = points["y"].mean(), points["y"].std().fillna(0) * view.bands
+    colour, published = style["color"], points["paper"].mean()
+    band = {"color": colour, "alpha": 0.15, "linewidth": 0}
     if mean.index.isna().all():
-        across: dict[str, Any] = {"transform": axes.get_yaxis_transform(), "markevery": [1, 2]}
-        axes.plot([0, 1 / 3, 2 / 3, 1], [mean.iloc[0]] * 4, **across, **style)
+        across = axes.get_yaxis_transform()
+        axes.plot(
+            [0, 1 / 3, 2 / 3, 1], [mean.iloc[0]] * 4, transform=across, markevery=[1, 2], **style
+        )
         axes.axhspan((mean - spread).iloc[0], (mean + spread).iloc[0], **band)
+        axes.plot(0.03, published.iloc[0], transform=across, color=colour, **_PUBLISHED)
         return
-    axes.plot(mean.index, mean, markevery=math.ceil(len(mean) / 12), **style)
     axes.fill_between(mean.index, mean - spread, mean + spread, **band)
-    axes.plot(points["paper"].mean(), "o", color=style["color"], fillstyle="none", markersize=7)
+    axes.plot(published, color=colour, **_PUBLISHED)
+    if _runs_out(rows, view):  # as in the paper, the line turns into dots
+        n_points = 1 + int((rows.groupby("x")["finished"].mean() < 0.5).sum())
+        axes.plot(mean.iloc[n_points:], color=colour, **_DOTS)
+        mean = mean.iloc[:n_points]
+    axes.plot(mean, markevery=math.ceil(len(mean) / 12), **style)
 
 
 def _label_axes(axes: Axes, rows: pd.DataFrame, view: View, is_first_column: bool) -> None:

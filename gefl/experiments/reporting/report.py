@@ -1,6 +1,6 @@
 """Write an experiment's folder, and the README that gathers a folder of them."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,28 +9,42 @@ from urllib.parse import quote
 from filelock import FileLock
 
 from gefl.experiments.presentation import View
-from gefl.experiments.reporting.claims import claims_table, judge
-from gefl.experiments.reporting.tables import Table, as_markdown, build_table, not_run_notes
+from gefl.experiments.reporting.claims import Judgement, judge
+from gefl.experiments.reporting.tables import as_markdown, build_table, dataset_notes
 from gefl.experiments.results import Results, load_results, result_folders
 from gefl.supervision.log import Log
 from gefl.support.atomic import write_atomically, write_together
 from gefl.support.errors import GeflError
 
 _MARK = "<!-- Written by `gefl report`; edits here are lost. -->"
-_VERDICTS = ("holds", "differs", "not run", "simulated")
-_INTRODUCTION = """\
-# Results
+_HEADINGS = {
+    "holds": "Holds",
+    "within noise": "Within noise",
+    "differs": "Differs",
+    "not run": "Not run",
+}
+_EXCEPTIONS = {"within noise": "unclear", "differs": "fails"}
+_CASES_NAMED = 2
+_KEY = """\
+Every verdict is computed from the rows. A number's 95% interval is paired over the trials. A claim
+**holds** if that interval passes its test in every case, **differs** (✗) if it fails in any,
+and is otherwise **within noise** (≈). Bands are one standard deviation over the trials."""
 
-Each section comes from the config of its name. A verdict is computed from the rows by the test
-beside it: **holds**, **differs** (✗ marks where), **not run**, or **simulated** where the rows rest
-on simulated annotators and can confirm nothing about people. Bands are one standard deviation
-over the trials."""
 
+def save_results(
+    results: Results, logs: Mapping[str, Log], folder: Path, tables: Mapping[str, str] | None = None
+) -> None:
+    """Replaces what an earlier run wrote there, and nothing else.
 
-def save_results(results: Results, logs: Mapping[str, Log], folder: Path) -> None:
-    """Replaces what an earlier run wrote there, and nothing else."""
+    Args:
+        results: The rows, from which the summary and the views are drawn.
+        logs: Labelling logs, by their names under logs/.
+        folder: The experiment's own folder.
+        tables: The content of any further files, by name.
+    """
     files = _derived_files(results)
     files |= {f"logs/{name}": log.to_bytes() for name, log in logs.items()}
+    files |= tables or {}
     manifest = results.manifest.model_copy(update={"files": sorted(files)})
     files["runs.csv"] = results.runs.to_csv(index=False, float_format="%.6g", lineterminator="\n")
     files["manifest.json"] = manifest.model_dump_json(indent=1) + "\n"
@@ -67,9 +81,13 @@ def write_report(folder: Path) -> Path:
             write_together({path / name: text for name, text in _derived_files(results).items()})
         found.append((results, path))
     found.sort(key=lambda entry: entry[0].presentation.order)
-    sections = [_section(results, path, path.relative_to(folder)) for results, path in found]
-    overview = _overview([results for results, _ in found])
-    write_atomically(readme, "\n\n".join([_MARK, _INTRODUCTION, overview, *sections]) + "\n")
+    judged = [(results, _judgements(results)) for results, _ in found]
+    sections = [
+        _section(results, judgements, path, path.relative_to(folder))
+        for (results, judgements), (_, path) in zip(judged, found, strict=True)
+    ]
+    parts = [_MARK, "# Results", *_overview(judged), _KEY, *sections]
+    write_atomically(readme, "\n\n".join(parts) + "\n")
     return readme
 
 
@@ -84,12 +102,13 @@ def as_text(results: Results) -> str:
     for view, table in tables:
         parts += [as_markdown(view.title), table.markdown().strip()]
     if not tables:
-        parts += not_run_notes(results)
-    verdicts = [(claim, judge(claim, results)) for claim in results.presentation.claims]
-    parts.append(
-        "\n".join(f"{j.verdict}: {claim.text}\n    {j.ours}".strip() for claim, j in verdicts)
-    )
+        parts += dataset_notes(results, results.runs)
+    parts += [part for judgement in _judgements(results) for part in _claim(judgement)]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _judgements(results: Results) -> list[Judgement]:
+    return [judge(claim, results) for claim in results.presentation.claims]
 
 
 def _written_before(folder: Path) -> list[str]:
@@ -124,16 +143,58 @@ def _title(results: Results) -> str:
     return title + " (simulated)" * results.manifest.simulated
 
 
-def _overview(everything: list[Results]) -> str:
-    lines = []
-    for results in everything:
-        tally = Counter(judge(claim, results).verdict for claim in results.presentation.claims)
-        counts = [str(tally[verdict] or "") for verdict in _VERDICTS]
-        lines.append([results.manifest.name, results.presentation.title, *counts])
-    return Table(["config", "experiment", *_VERDICTS], lines, []).markdown().strip()
+def _overview(judged: list[tuple[Results, list[Judgement]]]) -> list[str]:
+    """Every claim in a few words, under its verdict."""
+    bullets: dict[str, list[str]] = {heading: [] for heading in _HEADINGS.values()}
+    simulated = []
+    for results, judgements in judged:
+        link = _link_to_section(results)
+        if results.manifest.simulated:
+            differing = _in_brief(judgements, "differs")
+            simulated.append(f"- {link}" + f", where these differ: {differing}" * bool(differing))
+        else:
+            for outcome, heading in _HEADINGS.items():
+                if claims := _in_brief(judgements, outcome):
+                    bullets[heading].append(f"- {link}: {claims}")
+        if not_run := results.manifest.not_run:
+            bullets["Not run"].append(f"- {link} on {as_markdown(', '.join(not_run))}.")
+    bullets["Simulated, so confirming nothing about people"] = simulated
+    return [f"**{heading}**\n\n" + "\n".join(lines) for heading, lines in bullets.items() if lines]
 
 
-def _section(results: Results, path: Path, relative: Path) -> str:
+def _link_to_section(results: Results) -> str:
+    title = results.presentation.title or results.manifest.name
+    anchor = re.sub(r"[^\w -]", "", _title(results).lower()).replace(" ", "-")
+    return f"[{as_markdown(title.partition(': ')[0])}](#{anchor})"
+
+
+def _in_brief(judgements: list[Judgement], outcome: str) -> str:
+    """The claims with this outcome, each with the cases that cause it unless all do."""
+    sentences = []
+    for judgement in (each for each in judgements if each.outcome == outcome):
+        text, cases = judgement.claim.short or judgement.claim.text, judgement.cases
+        causes = [case.name for case in cases if case.verdict == outcome]
+        if len(causes) < len(cases):
+            is_named = len(causes) <= _CASES_NAMED and not causes[0].isdigit()
+            where = (
+                f"on {' and '.join(causes)}"
+                if is_named
+                else f"in {len(causes)} of {len(cases)} cases"
+            )
+            text += f" ({_EXCEPTIONS[outcome]} {where})"
+        sentences.append(f"{text}.")
+    return as_markdown(" ".join(sentences))
+
+
+def _claim(judgement: Judgement) -> list[str]:
+    claim = judgement.claim
+    published = f"Published: {claim.paper}. " * bool(claim.paper)
+    text = as_markdown(f"{claim.text}. {published}Test: {judgement.test}.")
+    table = judgement.table().markdown().strip() if judgement.cases else ""
+    return [f"**{judgement.verdict}**: {text}", table]
+
+
+def _section(results: Results, judgements: list[Judgement], path: Path, relative: Path) -> str:
     def link(name: str) -> str:
         return quote((relative / name).as_posix())
 
@@ -146,11 +207,9 @@ def _section(results: Results, path: Path, relative: Path) -> str:
             parts.append(build_table(results, view).markdown().strip())
         elif (path / f"{name}.png").exists():
             parts.append(f"![{as_markdown(view.title or name)}]({link(f'{name}.png')})")
-    parts += [
-        note for note in map(as_markdown, not_run_notes(results)) if note not in "".join(parts)
-    ]
-    if results.presentation.claims:
-        parts.append(claims_table(results).markdown().strip())
+    notes = map(as_markdown, dataset_notes(results, results.runs))
+    parts += [note for note in notes if note not in "".join(parts)]
+    parts += [part for judgement in judgements for part in _claim(judgement)]
     files = ("runs.csv", "summary.csv", "manifest.json")
     parts.append("Data: " + ", ".join(f"[{name}]({link(name)})" for name in files) + ".")
     return "\n\n".join(filter(None, parts))

@@ -10,6 +10,8 @@ from gefl.experiments.presentation import View
 from gefl.experiments.results import Results, select
 from gefl.support.terminal import printable
 
+_WORDS_SHOWN = 8
+
 
 @dataclass(frozen=True)
 class Table:
@@ -35,15 +37,18 @@ def as_markdown(text: str) -> str:
 
 def build_table(results: Results, view: View) -> Table:
     rows = select(results.rows, view.where)
-    table = _word_lists(rows) if view.kind == "words" else _means(results, rows, view)
+    table = _word_lists(rows, view) if view.kind == "words" else _means(results, rows, view)
     if results.manifest.simulated:
         table.header[0] += " (simulated)"
-    table.notes.extend(not_run_notes(results))
+    table.notes.extend(dataset_notes(results, rows))
     return table
 
 
-def not_run_notes(results: Results) -> list[str]:
-    return [f"{name} was not run: {reason}." for name, reason in results.manifest.not_run.items()]
+def dataset_notes(results: Results, rows: pd.DataFrame) -> list[str]:
+    """The caveats on the datasets of `rows`, and why any other was not run."""
+    shown = set(rows["dataset"])
+    notes = [f"{name}: {caveat}." for name, caveat in results.caveats.items() if name in shown]
+    return notes + [f"{name} was not run: {why}." for name, why in results.manifest.not_run.items()]
 
 
 def _means(results: Results, rows: pd.DataFrame, view: View) -> Table:
@@ -64,9 +69,11 @@ def _means(results: Results, rows: pd.DataFrame, view: View) -> Table:
     if view.mean_row:
         lines.append(line(["mean", *[""] * (len(keys) - 1)], rows.dropna(subset="trial"), False))
 
-    n_trials = rows["trial"].nunique()
+    n_trials = rows.dropna(subset="trial").groupby([*{*keys, view.columns}])["trial"].nunique()
     legend = view.metric.replace("_", " ").capitalize().replace(" f1", "-F1")
-    legend += f": mean ± standard deviation over {n_trials} trials" if n_trials > 1 else ""
+    if (n_trials > 1).any():
+        counts = " to ".join(map(str, sorted({n_trials.min(), n_trials.max()})))
+        legend += f": mean ± standard deviation over {counts} trials"
     if view.metric == "accuracy" and rows["paper"].notna().any():
         legend += f"; {results.presentation.paper.source} in brackets"
     return Table([*keys, *columns], lines, [legend + "."])
@@ -84,8 +91,20 @@ def _cell(rows: pd.DataFrame, metric: str, spread: bool) -> str:
     return text
 
 
-def _word_lists(rows: pd.DataFrame) -> Table:
+def _word_lists(rows: pd.DataFrame, view: View) -> Table:
     unanimous = rows[rows["accuracy"] == 1].drop_duplicates(["dataset", "word"])
-    lists = unanimous.groupby(["dataset", "label"], sort=False)["word"]
-    lines = [[dataset, label, ", ".join(words)] for (dataset, label), words in lists]
-    return Table(["dataset", "class", "words"], lines, ["Words that every annotator got right."])
+    ours = unanimous.groupby(["dataset", "label"], sort=False)["word"].agg(list).to_dict()
+    published = {
+        (dataset, label): words
+        for dataset in rows["dataset"].unique()
+        for label, words in view.published.get(dataset, {}).items()
+    }
+    header, lines = ["dataset", "class", "ours" if published else "words"], []
+    for key in published | ours:
+        words, theirs = ours.get(key, []), published.get(key, [])
+        more = f" and {len(words) - _WORDS_SHOWN} more" * (len(words) > _WORDS_SHOWN)
+        lines.append([*key, ", ".join(words[:_WORDS_SHOWN]) + more])
+        if published:
+            lines[-1] += [", ".join(theirs), ", ".join(word for word in theirs if word in words)]
+    header += ["published", "in both"] * bool(published)
+    return Table(header, lines, ["Words that every annotator got right; runs.csv has them all."])
