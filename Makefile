@@ -2,26 +2,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
 OUT ?= results
-REPRODUCED := table1 figure1 boosting figure2 table2 table3 em keywords suggestions
-# The studies behind the choices in docs/; slower than `reproduce`, and not the paper's.
+# The two source texts: the GE-FL paper, and the post on semi-supervised EM.
+REPRODUCED := table1 figure1 boosting human-words figure2 table2 table3 em
+# Our own experiments, and those behind the choices in docs/. They take much longer.
 STUDIES := $(filter-out demo $(REPRODUCED),$(basename $(notdir $(wildcard configs/*.yaml))))
+
+# Run the configs $1 into $2. The report is written even if a download failed, and then make fails.
+run_and_report = $(BIN)/gefl run $(1:%=configs/%.yaml) --out $2; ran=$$?; \
+	$(BIN)/gefl report $2 && exit $$ran
 
 ifneq ($(wildcard ../shared/data),)
 export GEFL_DATA ?= $(abspath ../shared/data)
 endif
 
-.PHONY: demo reproduce studies test lint regression pins
+.PHONY: demo reproduce studies test lint regression lowest pins
 
 demo: .venv/.runtime
 	$(BIN)/gefl run configs/demo.yaml --out scratch
 
 reproduce: .venv/.runtime
-	$(BIN)/gefl run $(REPRODUCED:%=configs/%.yaml) --out $(OUT)
-	$(BIN)/gefl report $(OUT)
+	$(call run_and_report,$(REPRODUCED),$(OUT))
 
 studies: .venv/.runtime
-	$(BIN)/gefl run $(STUDIES:%=configs/%.yaml) --out $(OUT)/studies
-	$(BIN)/gefl report $(OUT)/studies
+	$(call run_and_report,$(STUDIES),$(OUT)/studies)
 
 test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist loadfile
@@ -36,15 +39,26 @@ lint: .venv/.dev
 regression: RUN = $(BIN)/gefl run --out scratch/regression
 regression: .venv/.runtime
 	rm -rf scratch/regression
-	$(RUN) table1
-	$(RUN) figure1 --set trials=1 --set words=100 --set features=[frequency,information-gain]
-	$(RUN) figure2 table2 table3 --set logs=results/figure2/logs --set datasets=med-space
+	$(RUN) table1 --set methods=[baseline-1,baseline-2,baseline-3,ge-fl]
+	$(RUN) human-words
+	$(RUN) figure1 --set trials=1 --set datasets=[ibm-mac,webkb] --set words_per_class=50 \
+		--set methods=ge-fl --set features=oracle-by-class
+	$(RUN) figure2 table2 table3 --set trials=1 --set datasets=med-space --set logs=results/figure2/logs
 	$(RUN) boosting --set trials=1 --set methods=[boosting,boosting-with-prior] --set labelled=200
-	$(RUN) em --set trials=1 --set methods=[em,naive-bayes,em-logistic,logistic] --set labelled_per_class=16
+	$(RUN) em --set trials=1 --set labelled_per_class=16 \
+		--set methods=[em,em-annealed,naive-bayes,em-logistic,logistic]
 	$(RUN) em --set trials=1 --set methods=em-from-words --out scratch/regression/words
-	$(RUN) keywords
+	$(RUN) keywords --out scratch/regression/studies
 	$(BIN)/gefl check scratch/regression --against results
 	$(BIN)/gefl check scratch/regression/words --against results
+	$(BIN)/gefl check scratch/regression/studies --against results/studies
+
+# The tests, with each direct dependency at the lowest version that pyproject.toml allows.
+lowest: .venv/.dev
+	$(BIN)/pip install -q uv
+	$(BIN)/uv venv -q --clear --python 3.11 scratch/lowest
+	$(BIN)/uv pip install -q --python scratch/lowest --resolution lowest-direct -e ".[dev]"
+	scratch/lowest/bin/pytest -n 2 --dist loadfile
 
 pins: .venv/.dev
 	$(BIN)/pip install -q uv

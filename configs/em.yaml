@@ -2,8 +2,9 @@ title: Semi-supervised EM
 description: >
   Accuracy on the test split of 20news-bydate, with the settings of LingPipe's EM tutorial; the rest
   of the training split is unlabelled. EM from words starts from 138 model-written associations and
-  no labelled document. Logistic regression reads tf-idf and sharpened labels.
-order: 7
+  no labelled document. Logistic regression reads tf-idf and sharpened labels. Annealed EM
+  starts at temperature 2 and cools by a tenth each epoch, down to 1.
+order: 8
 trials: 5
 
 settings: {split: published}
@@ -13,6 +14,11 @@ methods:
   em: &curve
     sweep: {labelled_per_class: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]}
   naive-bayes: *curve
+  em-annealed:
+    trainer: em
+    temperature_start: 2
+    temperature_rate: 0.9
+    sweep: {labelled_per_class: [1, 2, 4, 8, 16]}
   em-logistic:
     <<: &logistic
       representation: tf-idf
@@ -37,10 +43,16 @@ paper:
 
 views:
   - {kind: figure, x: labelled_per_class, x_label: labelled documents for each class, log_x: true}
-  - {rows: [labelled_per_class], where: {method: [naive-bayes, em, logistic, em-logistic]}}
+  - {rows: [labelled_per_class], where: {method: [naive-bayes, em, em-annealed, logistic, em-logistic]}}
+  - name: converged
+    title: The share of runs that converged within their epochs (20, or 3 for logistic regression)
+    metric: converged
+    where: {method: [em, em-annealed, em-logistic]}
+    rows: [labelled_per_class]
 
 claims:
   - text: From 4 documents for each class, EM is no more than 3 points under LingPipe's
+    short: EM reaches LingPipe's accuracy
     paper: 0.615 to 0.808
     where: {labelled_per_class: [4, 8, 16, 32, 64, 128, 256, 512]}
     of: {method: em}
@@ -48,6 +60,7 @@ claims:
     for_each: [labelled_per_class]
     at_least: -0.03
   - text: Unlabelled documents help most when labels are few (EM over naive Bayes)
+    short: It helps most with few labels
     paper: +0.26 at 1, +0.38 at 4
     where: {labelled_per_class: [1, 2, 4, 8]}
     of: {method: em}
@@ -55,13 +68,22 @@ claims:
     for_each: [labelled_per_class]
     at_least: 0.1
   - text: With many labels they add little
+    short: It adds little to many
     paper: "+0.006"
     where: {labelled_per_class: 512}
     of: {method: em}
     against: {method: naive-bayes}
     at_most: 0.03
   - text: The same loop improves logistic regression (mean over the curve)
+    short: It improves logistic regression
     paper: wished for
     of: {method: em-logistic}
     against: {method: logistic}
+    at_least: 0
+  - text: Annealing helps EM with few labels (mean over 1 to 16 documents for each class)
+    short: Annealing helps
+    paper: useful
+    where: {labelled_per_class: [1, 2, 4, 8, 16]}
+    of: {method: em-annealed}
+    against: {method: em}
     at_least: 0
