@@ -27,7 +27,8 @@ def predict(
 ) -> None:
     """Label documents: one row for each, in order.
 
-    A document with no word that the model knows gets a blank label and confidence 0.
+    A document with no word that the model knows gets a blank label and confidence 0. A model with
+    several labels joins them with |.
 
     \b
     Examples:
@@ -47,7 +48,6 @@ def predict(
     model = load_model(model_path)
     batches = track(read_batches(source, with_columns=keep_columns), "Batches")
     with output_file(out) as file:
-        tally = write_predictions(model, batches, file, min_confidence, table_format(out))
-    for count, why in (tally.unknown, "no known word"), (tally.unsure, "too little confidence"):
-        if count:
-            note(f"{count:,} of {tally.documents:,} documents have a blank label: {why}.")
+        remarks = write_predictions(model, batches, file, min_confidence, table_format(out))
+    for remark in remarks:
+        note(remark)

@@ -1,26 +1,18 @@
 """Predictions as a table: one row for each document, in order."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
 from datetime import date, time, timedelta
 from typing import Any, BinaryIO
 
 from gefl.corpora.documents import Documents, as_text
 from gefl.model.text_model import NO_LABEL, Predictions, TextModel
 from gefl.support.spreadsheet import Columns, TableFormat, write_table
+from gefl.text.profile import Likeness
 
+_LABELLED = "labelled"
 _EXACT_BELOW = 1e15  # a spreadsheet keeps 15 digits of a number
-
-
-@dataclass
-class Tally:
-    documents: int = 0
-    unknown: int = 0
-    """Documents with no known word."""
-    unsure: int = 0
-    """Other documents, left unlabelled for too little confidence."""
 
 
 def write_predictions(
@@ -29,7 +21,7 @@ def write_predictions(
     file: BinaryIO,
     min_confidence: float = 0,
     table_format: TableFormat = "csv",
-) -> Tally:
+) -> list[str]:
     """Write each document's id, label, confidence and probabilities, then any kept columns.
 
     Args:
@@ -38,20 +30,38 @@ def write_predictions(
         file: Where to write.
         min_confidence: A less confident label is left blank.
         table_format: See `write_table`.
+
+    Returns:
+        What the user should be told: why labels are blank, and whether they can be trusted.
     """
-    tally = Tally()
+    likeness, reasons = Likeness(getattr(model, "profile", None)), Counter[str]()
 
     def parts() -> Iterator[Columns]:
         for batch, predictions in _predicted(model, batches):
             labels = predictions.labels(min_confidence)
-            unknown = int((~predictions.known).sum())
-            tally.documents += len(batch)
-            tally.unknown += unknown
-            tally.unsure += labels.count(NO_LABEL) - unknown
+            likeness.add(batch.texts)
+            reasons.update(_reasons(predictions, labels))
             yield _columns(batch, predictions, labels, table_format)
 
     write_table(parts(), file, table_format)
-    return tally
+    blanks = [
+        f"{count:,} of {reasons.total():,} documents have a blank label: {reason}."
+        for reason, count in reasons.items()
+        if count and reason != _LABELLED
+    ]
+    return [likeness.remark, *blanks] if likeness.remark else blanks
+
+
+def _reasons(predictions: Predictions, labels: list[str]) -> dict[str, int]:
+    """How many documents are labelled, and how many are not for each reason."""
+    unknown, blank = int((~predictions.known).sum()), labels.count(NO_LABEL)
+    classless = predictions.labels().count(NO_LABEL) if blank > unknown else unknown
+    return {
+        _LABELLED: len(labels) - blank,
+        "no known word": unknown,
+        "none of the classes applies": classless - unknown,
+        "too little confidence": blank - classless,
+    }
 
 
 def _predicted(
