@@ -15,7 +15,7 @@ from gefl.text.tokens import normal_form
 from gefl.text.vocabulary import (
     TextSettings,
     Vocabulary,
-    build_vocabulary,
+    count_terms,
     document_frequencies,
     in_batches,
 )
@@ -36,8 +36,7 @@ class TextIndex:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
-        vocabulary, self._counts = build_vocabulary(texts, _EVERY_TERM)
-        self._terms = pl.Series("term", vocabulary.terms, dtype=pl.String)
+        self._terms, self._counts = count_terms(texts, _EVERY_TERM)
         self._frequencies = document_frequencies(self._counts)
         self._last: _Reading | None = None
 

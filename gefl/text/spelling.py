@@ -12,12 +12,13 @@ import polars as pl
 import Stemmer
 
 from gefl.text import stop_words
-from gefl.text.tokens import beyond_ascii, lower_case
+from gefl.text.tokens import lower_case
 
 ENGLISH = "english"
 NO_LANGUAGE = "none"
 LANGUAGES = [name for name in Stemmer.algorithms() if "porter" not in name]
 
+_MAY_HAVE_MARKS = "[\u00c0-\u06ff\u1e00-\u1fff]"
 # Marks that people leave out: accents, and Hebrew and Arabic vowels. Indic vowels are letters.
 _OPTIONAL_MARKS = "[[\u0300-\u036f\u0591-\u05c7\u0610-\u06ed]&&\\p{Mn}]|\u0640"
 _PLAIN_LETTERS = {
@@ -29,7 +30,8 @@ _PLAIN_LETTERS = {
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ENGLISH_ENDINGS = re.compile(r"(?<=.)(?:ing|ed|[eisy]){1,6}$")
 _STOP_WORDS = frozenset(stop_words.ENGLISH)
-_START = "\x02"
+_START, _END = "\x02", "\x03"
+_FILLERS = pl.Schema(dict.fromkeys(["word", "slot", "distance"], pl.Int32))
 
 # How far a word is from the keyword that matches it. Of two keywords, the nearer one gets it.
 _AS_WRITTEN, _IN_ANY_CASE, _WITHOUT_ACCENTS, _INFLECTED, _BY_WILDCARD = range(0, 5000, 1000)
@@ -61,7 +63,9 @@ class SlotMatcher:
     def __init__(self, slots: Sequence[Slot], language: str) -> None:
         self._slots, self._language = slots, language
         self._stemmer = None if language == NO_LANGUAGE else Stemmer.Stemmer(language, 0)
-        self._spellings = self._spell(pl.Series([slot.text for slot in slots], dtype=pl.String))
+        written = pl.Series([slot.text for slot in slots], dtype=pl.String)
+        lower = lower_case(written)
+        self._spellings = self._spell(*map(list, (written, lower, without_accents(lower))))
         self._slots_by_clue = defaultdict(list)
         for number, (slot, spelling) in enumerate(zip(slots, self._spellings, strict=True)):
             for clue in set(self._clues(slot, spelling)):
@@ -69,38 +73,48 @@ class SlotMatcher:
 
     def fillers(self, words: pl.Series) -> pl.DataFrame:
         """A row (`word`, `slot`, `distance`) for each match, by position in `words` and `slots`."""
-        marked, clues = _START + without_accents(lower_case(words)), list(self._slots_by_clue)
-        schema = dict.fromkeys(["word", "slot", "distance"], pl.Int32)
-        if not clues:
-            return pl.DataFrame(schema=schema)
-        positions = marked.str.contains_any(clues).arg_true()
-        found = marked.gather(positions).str.extract_many(clues, overlapping=True).to_list()
-        spellings = self._spell(words.gather(positions))
+        if not self._slots or not len(words):
+            return pl.DataFrame(schema=_FILLERS)
+        lower = lower_case(words)
+        plain = without_accents(lower)
+        hopeful = (
+            pl.DataFrame({"written": words, "lower": lower, "plain": plain})
+            .with_row_index("position")
+            .with_columns(
+                clues=(_START + pl.col("plain") + _END).str.extract_many(
+                    list(self._slots_by_clue), overlapping=True
+                )
+            )
+            .filter(pl.col("clues").list.len() > 0)
+        )
+        positions, *forms, found = hopeful.to_dict(as_series=False).values()
         rows = [
             (position, slot, distance)
-            for position, word, its_clues in zip(positions, spellings, found, strict=True)
-            for slot in {slot for clue in its_clues for slot in self._slots_by_clue[clue]}
+            for position, word, clues in zip(positions, self._spell(*forms), found, strict=True)
+            for slot in {slot for clue in clues for slot in self._slots_by_clue[clue]}
             if (distance := self._distance(slot, word)) is not None
         ]
-        return pl.DataFrame(rows, schema, orient="row")
+        return pl.DataFrame(rows, _FILLERS, orient="row")
 
-    def _spell(self, words: pl.Series) -> list[_Spelling]:
-        lower = lower_case(words)
-        forms = [lower.to_list(), without_accents(lower).to_list()]
-        stems = [self._stemmer.stemWords(form) if self._stemmer else form for form in forms]
-        stems = [without_accents(pl.Series(each, dtype=pl.String)).to_list() for each in stems]
-        return list(map(_Spelling, words.to_list(), *forms, zip(*stems, strict=True)))
+    def _spell(self, written: list[str], lower: list[str], plain: list[str]) -> list[_Spelling]:
+        stem = self._stemmer.stemWords if self._stemmer else list
+        stems = accented = stem(plain)
+        if lower != plain:
+            accented = without_accents(pl.Series(stem(lower))).to_list()
+        return list(map(_Spelling, written, lower, plain, zip(stems, accented, strict=True)))
 
     def _clues(self, slot: Slot, keyword: _Spelling) -> Iterator[str]:
         """Every match holds one of these, so that few words need a closer look."""
+        whole = _START + keyword.plain + _END
         if slot.is_wild:
-            yield max((_START + keyword.plain).split("*"), key=len)
+            yield max(whole.split("*"), key=len)
         elif slot.exact or not slot.is_word or not self._stemmer:
-            yield _START + keyword.plain
+            yield whole
         elif self._language == ENGLISH:
-            yield _START + _english_root(keyword.plain)
+            root = _english_root(keyword.plain)
+            yield from (_START + root + letter for letter in f"eisy{root[-1:]}{_END}")
         else:
-            yield keyword.plain
+            yield keyword.plain or whole
             yield from (stem[: max(2, len(stem) - 2)] for stem in keyword.stems if stem)
 
     def _distance(self, number: int, word: _Spelling) -> int | None:
@@ -133,14 +147,12 @@ class SlotMatcher:
 
 def without_accents(words: pl.Series) -> pl.Series:
     """Lower-case words as they are typed in haste, or on a foreign keyboard."""
-
-    def strip(accented: pl.Series) -> pl.Series:
-        # The breve of й makes another letter, which nobody types without it.
-        apart = accented.str.normalize("NFD").str.replace_all("и\u0306", "й", literal=True)
-        bare = apart.str.replace_all(_OPTIONAL_MARKS, "").str.normalize("NFC")
-        return bare.str.replace_many(_PLAIN_LETTERS)
-
-    return beyond_ascii(words, strip)
+    if not len(marked := words.str.contains(_MAY_HAVE_MARKS).arg_true()):
+        return words
+    apart = words.gather(marked).str.normalize("NFD")
+    # The breve of й makes another letter, which nobody types without it.
+    bare = apart.str.replace_all("и\u0306", "й", literal=True).str.replace_all(_OPTIONAL_MARKS, "")
+    return words.clone().scatter(marked, bare.str.normalize("NFC").str.replace_many(_PLAIN_LETTERS))
 
 
 def _english_root(word: str) -> str:

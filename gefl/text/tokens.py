@@ -5,8 +5,9 @@ outside the GIL.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 import polars as pl
 
 # Thai, Lao, Myanmar, Khmer, kana and Han: written without spaces between words.
@@ -26,50 +27,44 @@ _TOKEN = (
 _INVISIBLE = "[\u00ad\u200c\u200d\u2060\ufe0f\ufeff]"  # soft hyphens and joiners split no word
 LONGEST_NGRAM = 3
 
-_is_unspaced = re.compile(UNSPACED).match
+is_unspaced = re.compile(UNSPACED).match
 _is_surrogate = re.compile("[\ud800-\udfff]")
 
 
 def normalise(keywords: Sequence[str]) -> list[str]:
     """The term that each literal keyword stands for: 'COVID-19' gives 'covid 19'; '?!' gives ''."""
-    return lower_case(normal_form(keywords)).str.extract_all(_TOKEN).list.join(" ").to_list()
+    return _tokens(keywords)[0].list.join(" ").to_list()
 
 
 def phrases_among(terms: Iterable[str]) -> list[str]:
     """The terms that are found only by searching for them."""
-    return [t for t in terms if " " in t or (len(t) > LONGEST_NGRAM and _is_unspaced(t))]
+    return [t for t in terms if " " in t or (len(t) > LONGEST_NGRAM and is_unspaced(t))]
 
 
 def overlaps(term: str, other: str) -> bool:
     """Whether two terms of a script without spaces are likely pieces of one word."""
-    if not (_is_unspaced(term) and _is_unspaced(other)):
+    if not (is_unspaced(term) and is_unspaced(other)):
         return False
     return term in other or other in term or term[:2] == other[-2:] or term[-2:] == other[:2]
 
 
 def occurrences(texts: Sequence[str], phrases: Sequence[str] = ()) -> pl.DataFrame:
-    """One row (`document`, `term`) for each occurrence of a term."""
-    lowered = lower_case(normal_form(texts))
-    tokens = lowered.str.extract_all(_TOKEN)
+    """One row (`document`, `term`, `is_word`) for each occurrence of a word, n-gram or phrase."""
+    tokens, has_unspaced = _tokens(texts)
     words = _one_row_each(tokens)
     found = [words]
-    if lowered.filter(_is_not_ascii(lowered)).str.contains(UNSPACED).any():
+    if has_unspaced:
         is_run = words["term"].str.contains(f"^{UNSPACED}")
         found = [words.filter(~is_run), *_ngrams(words.filter(is_run))]
     if phrases:
         found.append(_phrase_matches(tokens, phrases))
-    return pl.concat(found)
+    return pl.concat([part.with_columns(is_word=part is found[0]) for part in found])
 
 
 def normal_form(texts: Sequence[str]) -> pl.Series:
     """The texts in Unicode's NFKC form, without invisible characters."""
-    try:
-        series = pl.Series(texts, dtype=pl.String)
-    except UnicodeEncodeError:  # half an emoji, as truncated JSON leaves
-        series = pl.Series([_is_surrogate.sub(" ", text) for text in texts], dtype=pl.String)
-    return beyond_ascii(
-        series, lambda rest: rest.str.normalize("NFKC").str.replace_all(_INVISIBLE, "")
-    )
+    series, others = _series(texts)
+    return series.scatter(others, _normal(series.gather(others))) if len(others) else series
 
 
 def lower_case(texts: pl.Series) -> pl.Series:
@@ -77,14 +72,28 @@ def lower_case(texts: pl.Series) -> pl.Series:
     return texts.str.to_lowercase().str.replace_many(["ß", "i\u0307"], ["ss", "i"])
 
 
-def beyond_ascii(texts: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """Apply a slow `change` only to the texts that are not plain ASCII."""
-    others = _is_not_ascii(texts).arg_true()
-    return texts.clone().scatter(others, change(texts.gather(others))) if len(others) else texts
+def _tokens(texts: Sequence[str]) -> tuple[pl.Series, bool]:
+    """A list of tokens for each text, and whether any is in a script without spaces."""
+    series, others = _series(texts)
+    has_unspaced = False
+    if len(others):
+        folded = lower_case(_normal(series.gather(others)))
+        series, has_unspaced = series.scatter(others, folded), folded.str.contains(UNSPACED).any()
+    return series.str.to_lowercase().str.extract_all(_TOKEN), has_unspaced
 
 
-def _is_not_ascii(texts: pl.Series) -> pl.Series:
-    return texts.str.len_bytes() != texts.str.len_chars()
+def _series(texts: Sequence[str]) -> tuple[pl.Series, pl.Series]:
+    """The texts, and the positions of those that are not ASCII. Only they need normalising."""
+    try:
+        series = pl.Series(texts, dtype=pl.String)
+    except UnicodeEncodeError:  # half an emoji, as truncated JSON leaves
+        series = pl.Series([_is_surrogate.sub(" ", text) for text in texts], dtype=pl.String)
+    is_ascii = np.fromiter(map(str.isascii, texts), bool, len(texts))
+    return series, pl.Series(np.flatnonzero(~is_ascii))
+
+
+def _normal(texts: pl.Series) -> pl.Series:
+    return texts.str.normalize("NFKC").str.replace_all(_INVISIBLE, "")
 
 
 def _one_row_each(lists: pl.Series) -> pl.DataFrame:
@@ -108,7 +117,7 @@ def _ngrams(runs: pl.DataFrame) -> list[pl.DataFrame]:
 
 def _phrase_matches(tokens: pl.Series, phrases: Sequence[str]) -> pl.DataFrame:
     def boundary(character: str) -> str:
-        return "" if _is_unspaced(character) else " "
+        return "" if is_unspaced(character) else " "
 
     patterns = [boundary(phrase[0]) + phrase + boundary(phrase[-1]) for phrase in phrases]
     lines = " " + tokens.list.join(" ") + " "

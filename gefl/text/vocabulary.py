@@ -74,54 +74,63 @@ class Vocabulary:
 
     def with_matches(self, counts: Matrix, matches: pl.DataFrame) -> Matrix:
         """Move what the patterns matched from the columns of plain terms to their own."""
-        forms = matches["form"].unique()
-        as_terms = _look_up(pl.Series(normalise(forms.to_list()), dtype=pl.String), self._index)
-        taken = matches.with_columns(
-            column=pl.col("form").replace_strict(
-                forms, as_terms, default=None, return_dtype=pl.Int32
-            )
-        )
-        given = matches.with_columns(column=self._pattern_columns.gather(matches["pattern"]))
-        changes = pl.concat(
-            [given.filter(~pl.col("is_outdone")), taken.with_columns(-pl.col("count"))]
-        )
-        rows, columns, values = changes.drop_nulls()["document", "column", "count"]
-        cells = values.to_numpy(), (rows.to_numpy(), columns.to_numpy())
-        counts = counts + sparse.csr_array(cells, counts.shape)
+        if matches.is_empty():
+            return counts
+        rows, patterns, forms, values, is_outdone = matches.get_columns()
+        distinct = forms.unique().to_list()
+        plain = [self._plain_columns.get(term, -1) for term in normalise(distinct)]
+        taken = forms.replace_strict(distinct, plain, return_dtype=pl.Int32).to_numpy()
+        given = np.where(is_outdone.to_numpy(), -1, self._pattern_columns[patterns.to_numpy()])
+        columns = np.concatenate([given, taken])
+        changes, is_column = np.concatenate([values, -values]), columns >= 0
+        cells = np.tile(rows.to_numpy(), 2)[is_column], columns[is_column]
+        counts = counts + sparse.csr_array((changes[is_column], cells), counts.shape)
         if (counts.data < 0).any():  # two keywords, such as '$50' and '50%', took the same word
             counts = counts.maximum(0)
         return counts
 
     @cached_property
-    def _index(self) -> pl.DataFrame:
-        terms = pl.Series(self.terms, dtype=pl.String)
-        return _index(terms).filter(~terms.is_in(self.patterns.names))
+    def _plain_columns(self) -> dict[str, int]:
+        plain = self.columns.copy()
+        for name in self.patterns.names:
+            plain.pop(name, None)
+        return plain
 
     @cached_property
-    def _pattern_columns(self) -> pl.Series:
-        names, terms = (pl.Series(t, dtype=pl.String) for t in (self.patterns.names, self.terms))
-        return _look_up(names, _index(terms))
+    def _pattern_columns(self) -> Array:
+        return np.array([self.columns.get(name, -1) for name in self.patterns.names], np.int32)
+
+    @cached_property
+    def _known(self) -> tuple["_Lookup", Array, Array]:
+        """Terms, their plain columns (-1 for none), and whether a pattern may match them.
+
+        Stop words are among them so that few terms are unknown, and need a closer look.
+        """
+        known = dict.fromkeys([*stop_words.ENGLISH, *self.patterns.names], -1) | self._plain_columns
+        terms = pl.Series(list(known), dtype=pl.String)
+        columns = np.array([*known.values(), -1], np.int32)
+        return _Lookup(terms), columns, np.append(self.patterns.fill_a_slot(terms), False)
 
     @cached_property
     def _phrases(self) -> list[str]:
-        names = set(self.patterns.names)
-        return [phrase for phrase in phrases_among(self.terms) if phrase not in names]
+        return phrases_among(self._plain_columns)
 
     def _count_batch(self, batch: Sequence[str]) -> Matrix:
         found, patterns = occurrences(batch, self._phrases), self.patterns
-        counts = _counts(found, (len(batch), len(self)), self._index)
+        lookup, columns, may_match = self._known
+        positions = lookup.positions(found["term"])
+        counts = _counts(found, columns.take(positions), (len(batch), len(self)))
         if not patterns:
             return counts
-        terms = found["term"].unique()
-        seen = patterns.sightings(
-            terms, lambda some: _counts(found, (len(batch), len(some)), _index(terms.gather(some)))
-        )
+        is_new_word = (positions < 0) & found["is_word"].to_numpy()
+        rest = found.filter(may_match.take(positions) | is_new_word)
+        terms = _distinct(rest["term"])
+        seen = patterns.sightings(terms, lambda some: _counts_of(terms[some], rest, len(batch)))
         to_read = patterns.possible_rows(seen, lambda: normal_form(batch))
-        rows = np.flatnonzero(to_read)
-        read = patterns.read([batch[row] for row in rows.tolist()], rows)
-        return self.with_matches(
-            counts, pl.concat([read, patterns.single_word_matches(seen, to_read)])
-        )
+        matches = patterns.single_word_matches(seen, to_read)
+        if len(rows := np.flatnonzero(to_read)):
+            matches = matches.vstack(patterns.read([batch[row] for row in rows.tolist()], rows))
+        return self.with_matches(counts, matches)
 
 
 def build_vocabulary(
@@ -132,19 +141,23 @@ def build_vocabulary(
     Terms in `keep` (normalised keywords, phrases too) are exempt from `settings`: each one that
     occurs at all has a column.
     """
+    terms, counts = count_terms(texts, settings or TextSettings(), keep)
+    return Vocabulary(terms.to_list()), counts
+
+
+def count_terms(
+    texts: Sequence[str], settings: TextSettings, keep: Collection[str] = ()
+) -> tuple[pl.Series, Matrix]:
+    """As `build_vocabulary`, with the terms left in a Series."""
     refuse_forked_process()
-    settings = settings or TextSettings()
     phrases = phrases_among(sorted(set(keep)))
     is_kept = pl.col("term").is_in(list(keep))
 
     def count_batch(batch: Sequence[str]) -> tuple[pl.DataFrame, Matrix]:
         found = occurrences(batch, phrases)
-        terms = (
-            found.select(pl.col("term").unique())
-            .filter(settings.keeps(pl.col("term")) | is_kept)
-            .sort("term")
-        )
-        counts = _counts(found, (len(batch), len(terms)), _index(terms["term"]))
+        distinct = _distinct(found["term"]).to_frame()
+        terms = distinct.filter(settings.keeps(pl.col("term")) | is_kept).sort("term")
+        counts = _counts_of(terms["term"], found, len(batch))
         return terms.with_columns(documents=document_frequencies(counts)), counts
 
     pieces, owners = _pieces(texts)
@@ -156,9 +169,9 @@ def build_vocabulary(
         .filter((pl.col("documents") >= settings.min_documents) | is_kept)["term"]
         .sort()
     )
-    everywhere = _index(terms)
+    everywhere = _Lookup(terms)
     blocks = thread_map(lambda batch: _renumber(batch[1], batch[0]["term"], everywhere), batches)
-    return Vocabulary(terms.to_list()), _joined(blocks, owners)
+    return terms, _joined(blocks, owners)
 
 
 def document_frequencies(counts: Matrix) -> Array:
@@ -204,27 +217,49 @@ def _batches(texts: Sequence[str]) -> list[Sequence[str]]:
     return [texts[start:stop] for start, stop in pairwise(bounds)]
 
 
-def _index(terms: pl.Series) -> pl.DataFrame:
-    """Each term's column, under a 64-bit hash: several times quicker to look up than a string."""
-    return terms.hash().to_frame("key").with_row_index("column").cast({"column": pl.Int32})
+class _Lookup:
+    """Finds terms by their 64-bit hashes, several times quicker than a join or a dict would."""
+
+    def __init__(self, terms: pl.Series) -> None:
+        self.size, keys = len(terms), terms.hash().to_numpy()
+        order = np.argsort(keys)
+        self._keys = np.append(keys[order], np.iinfo(np.uint64).max)
+        self._positions = np.append(order, -1).astype(np.int32)
+        bits = len(terms).bit_length() + 2
+        self._shift = np.uint64(64 - bits)
+        sizes = np.bincount((keys >> self._shift).view(np.int64), minlength=2**bits)
+        self._first_of_bucket = (np.cumsum(sizes) - sizes).astype(np.int32)
+
+    def positions(self, terms: pl.Series) -> Array:
+        """-1 for a term that is not there."""
+        keys = terms.hash().to_numpy()
+        places = self._first_of_bucket.take((keys >> self._shift).view(np.int64))
+        behind = np.flatnonzero(self._keys.take(places) < keys)
+        while len(behind):
+            places[behind] += 1
+            behind = behind[self._keys.take(places[behind]) < keys[behind]]
+        return np.where(self._keys.take(places) == keys, self._positions.take(places), -1)
 
 
-def _look_up(terms: pl.Series, index: pl.DataFrame) -> pl.Series:
-    """The column of each term; null for one that has none."""
-    keys = terms.hash().to_frame("key")
-    return keys.join(index, on="key", how="left", maintain_order="left")["column"]
+def _distinct(terms: pl.Series) -> pl.Series:
+    """`terms.unique()`, but quicker."""
+    return terms.gather(terms.hash().arg_unique())
 
 
-def _counts(found: pl.DataFrame, shape: tuple[int, int], index: pl.DataFrame) -> Matrix:
-    cells = found.select(pl.col("document").cast(pl.Int32), _look_up(found["term"], index))
-    rows, columns = cells.drop_nulls().get_columns()
-    ones = np.ones(len(rows), np.float32)
+def _counts_of(terms: pl.Series, found: pl.DataFrame, n_documents: int) -> Matrix:
+    return _counts(found, _Lookup(terms).positions(found["term"]), (n_documents, len(terms)))
+
+
+def _counts(found: pl.DataFrame, columns: Array, shape: tuple[int, int]) -> Matrix:
+    kept = np.flatnonzero(columns >= 0)
+    cells = found["document"].cast(pl.Int32).to_numpy().take(kept), columns.take(kept)
     # By way of columns, whose rows come already sorted, nothing needs a comparison sort.
-    return sparse.csc_array((ones, (rows.to_numpy(), columns.to_numpy())), shape).tocsr()
+    return sparse.csc_array((np.ones(len(kept), np.float32), cells), shape).tocsr()
 
 
-def _renumber(counts: Matrix, batch_terms: pl.Series, index: pl.DataFrame) -> Matrix:
-    columns = _look_up(batch_terms, index)
-    kept = counts[:, columns.is_not_null().to_numpy()] if columns.has_nulls() else counts
-    indices = columns.drop_nulls().to_numpy()[kept.indices]
-    return sparse.csr_array((kept.data, indices, kept.indptr), (kept.shape[0], len(index)))
+def _renumber(counts: Matrix, batch_terms: pl.Series, everywhere: _Lookup) -> Matrix:
+    columns = everywhere.positions(batch_terms)
+    is_kept = columns >= 0
+    kept = counts if is_kept.all() else counts[:, is_kept]
+    cells = kept.data, columns[is_kept].take(kept.indices), kept.indptr
+    return sparse.csr_array(cells, (kept.shape[0], everywhere.size))
