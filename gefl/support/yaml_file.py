@@ -1,5 +1,8 @@
 """YAML files as node trees, which keep line numbers, repeated keys and each scalar's spelling."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import yaml
@@ -33,10 +36,25 @@ def parse_yaml_node(source: bytes | str, origin: str) -> yaml.Node | None:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise GeflError(
             f"{origin}, line {line}: not valid YAML ({error.problem}). "
-            "Check brackets, quotes and indentation."
+            "Check brackets and indentation, and put text that starts with punctuation, such as "
+            "* # or @, in quotes."
         ) from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise GeflError(f"{origin}: not UTF-8 or UTF-16 text. Save it as UTF-8.") from error
+
+
+def token_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each token starts and stops, up to any mistake or limit, which parsing then reports."""
+    with suppress(yaml.YAMLError, UnicodeError):
+        depth = 0
+        for token in islice(yaml.scan(text, _Loader), 4 * MAX_NODES):
+            depth += isinstance(token, yaml.FlowSequenceStartToken | yaml.FlowMappingStartToken)
+            depth -= isinstance(token, yaml.FlowSequenceEndToken | yaml.FlowMappingEndToken)
+            if depth > MAX_DEPTH:
+                return
+            assert token.start_mark
+            assert token.end_mark
+            yield token.start_mark.index, token.end_mark.index
 
 
 def _refuse_oversized(source: bytes | str, origin: str) -> None:

@@ -1,7 +1,11 @@
 """MALLET's labelled features (`puck hockey`) and constraints (`puck hockey:0.9 baseball:0.1`)."""
 
+import re
+
 from gefl.supervision.words.words import Keyword, Words, assemble, with_probability
 from gefl.support.errors import GeflError
+
+_FRACTION = re.compile(r"0?\.\d+|1\.0+|[\d.]+[eE]-\d+")
 
 
 def mallet_words(text: str, origin: str) -> Words:
@@ -9,6 +13,12 @@ def mallet_words(text: str, origin: str) -> Words:
     for number, line in enumerate(text.splitlines(), 1):
         if line.strip() and not line.startswith("# "):
             keywords += _statements(line.split(), f"{origin}, line {number}")
+    is_numbered = all(k.word.isdecimal() and k.label.isdecimal() for k in keywords)
+    if (keywords and is_numbered) or any(_FRACTION.fullmatch(k.label) for k in keywords):
+        raise GeflError(
+            f"{origin}: words or classes are given by number, and gefl cannot tell which are "
+            "meant. Name both, as in 'puck hockey:0.9 baseball:0.1'."
+        )
     return assemble(origin, (keyword.label for keyword in keywords), keywords, {})
 
 

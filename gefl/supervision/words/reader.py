@@ -20,7 +20,7 @@ from gefl.support.errors import GeflError
 from gefl.support.yaml_file import MAX_BYTES
 
 YAML_SUFFIXES = (".yaml", ".yml", ".json")
-_YAML_LINE = re.compile(r"---|.*:(?:\s|$)")
+_YAML_LINE = re.compile(r"---|- |[\[{]|.*:(?:\s|$)")
 _TABLE_LINE = re.compile(r"[^:]*[,;][^:]*|[^:\t]*\t[^:\t]*")
 
 

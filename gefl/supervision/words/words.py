@@ -116,9 +116,9 @@ def assemble(
 
 
 def split_list(text: str) -> list[str]:
-    """Words typed as one list, with Western or Chinese commas. 1,000 is one word."""
+    """Words typed as one list, with any script's commas or a line each. 1,000 is one word."""
     return [
-        word.strip() for word in re.split(r"[，、]|,(?!\d{3}\b)|(?<!\d),", text) if word.strip()
+        word.strip() for word in re.split(r"[，、،\n]|,(?!\d{3}\b)|(?<!\d),", text) if word.strip()
     ]
 
 

@@ -1,8 +1,10 @@
 """The YAML format. It is read from nodes, so `no` and `1984` stay words and no key is lost."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from itertools import pairwise
+from typing import Any, NoReturn
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from yaml.representer import SafeRepresenter
@@ -21,17 +23,30 @@ from gefl.supervision.words.words import (
 )
 from gefl.support.errors import GeflError, did_you_mean
 from gefl.support.progress import note
-from gefl.support.yaml_file import parse_yaml_node
+from gefl.support.yaml_file import parse_yaml_node, token_spans
 from gefl.text.spelling import ENGLISH
+
+_ESCAPED_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+_HASHTAG = re.compile(r"^[ \t]*(#\w[^\s,\]]*)", re.MULTILINE)
+_THOUSANDS = re.compile(r"(?<=\d),\d00\b")
+_RISKY = re.compile(r"#\w|[&*!]|,\d00")
+_QUOTED = ("'", '"')
 
 
 def yaml_words(text: str, origin: str) -> Words:
+    # JSON writes an emoji as two escapes, which YAML does not join.
+    text = _ESCAPED_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
+    if _RISKY.search(text):
+        _refuse_lost_words(text, origin)
     return _Reader(origin).words(parse_yaml_node(text, origin))
 
 
-def words_from_mapping(mapping: Mapping[Any, Any], origin: str = "the keywords") -> Words:
-    """From a dict laid out as the YAML format is. Class names become strings."""
-    named = {as_text(name): words for name, words in mapping.items()}
+def words_from_mapping(
+    mapping: Mapping[Any, Any] | Sequence[Any], origin: str = "the keywords"
+) -> Words:
+    """From a dict laid out as the YAML format is, or a list of classes. Names become strings."""
+    entries = mapping if isinstance(mapping, Mapping) else dict.fromkeys(mapping)
+    named = {as_text(name): words for name, words in entries.items()}
     plain = json.loads(
         json.dumps(named, default=lambda v: list(v) if isinstance(v, Iterable) else str(v))
     )
@@ -42,6 +57,37 @@ def names_language(key: Node, value: Node) -> bool:
     """Whether a top-level entry is `language: spanish`, and not a class like `language: [verb]`."""
     is_one_word = isinstance(value, ScalarNode) and len(split_list(value.value)) == 1
     return is_one_word and str(key.value).casefold() == "language"
+
+
+def _refuse_lost_words(text: str, origin: str) -> None:
+    """YAML takes `#refund` for a comment, `&more` and `*bill` for references, `1,000` for two."""
+
+    def place(index: int) -> str:
+        return f"{origin}, line {len(text[: index + 1].splitlines())}"
+
+    def refuse(index: int, typed: str, otherwise: str = "") -> NoReturn:
+        raise GeflError(
+            f"{place(index)}: YAML does not read {typed} as a word. "
+            f'Put it in quotes, as in "{typed}"{otherwise}.'
+        )
+
+    spans = [(start, stop) for start, stop in token_spans(text) if stop > start]
+    written = {text[start:stop] for start, stop in spans}
+    for (start, stop), (following, _) in pairwise([*spans, (len(text), 0)]):
+        token = text[start:stop]
+        if token[0] == "!" or (
+            token[0] in "&*" and not {f"&{token[1:]}", f"*{token[1:]}"} <= written
+        ):
+            refuse(start, token)
+        if _THOUSANDS.match(text, start):
+            digits = re.findall(r"\d+$", text[max(0, start - 20) : start])[0]
+            refuse(start, digits + text[start : start + 4], ", or put a space after the comma")
+        same_line, _, lines_below = text[stop:following].partition("\n")
+        if token not in ("]", "}") and (hashtag := _HASHTAG.match(same_line)):
+            refuse(stop, hashtag[1], ", or start a comment with '# '")
+        if (hashtag := _HASHTAG.search(lines_below)) and hashtag[0] != hashtag[1]:
+            index = following - len(lines_below) + hashtag.start()
+            note(f"{place(index)}: {hashtag[1]} is a comment. As a word it would need quotes.")
 
 
 class _Reader:
@@ -92,7 +138,9 @@ class _Reader:
                 yield self._detailed(item, label, negative)
             else:  # a list typed without brackets, or with Chinese commas, is one scalar
                 text = self._text(item, "a word")
-                words = [text] if getattr(item, "style", None) else split_list(text)
+                is_python_item = item is not node and not item.start_mark
+                is_whole = is_python_item or getattr(item, "style", None) in _QUOTED
+                words = [text] if is_whole else split_list(text)
                 yield from (Keyword(word, label, negative) for word in words)
 
     def _detailed(self, node: MappingNode, label: str, negative: bool) -> Keyword:
@@ -117,7 +165,7 @@ class _Reader:
         for key, value in node.value:
             name = self._text(key, "a key")
             if name not in valid:
-                remedy = did_you_mean(name, valid)
+                remedy = f"{did_you_mean(name, valid)} A word with ': ' in it needs quotes."
                 raise GeflError(f"{self._place(key)}: '{name}' is not a key here. {remedy}")
             if name in fields:
                 raise GeflError(f"{self._place(key)}: '{name}' is given twice. Merge the two.")
@@ -132,10 +180,6 @@ class _Reader:
             raise GeflError(
                 f"{self._place(node)}: expected {expected}. A class is written as "
                 "'billing: [invoice, credit card, {word: refund, strength: 2}]'."
-            )
-        if node.tag.startswith("!"):
-            raise GeflError(
-                f"{self._place(node)}: YAML drops '{node.tag}'. Put the text in quotes."
             )
         return node.value.strip()
 

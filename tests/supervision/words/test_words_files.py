@@ -1,3 +1,4 @@
+import json
 from contextlib import suppress
 
 import pytest
@@ -131,3 +132,94 @@ def test_any_file_gives_sound_words_or_a_message(read, content, name):
 def test_a_cell_may_list_words_under_one_familiar_heading(read):
     words = read('team,keywords\nbilling,"invoice, 1,000"\ndelivery,parcel\n', "w.csv")
     assert pairs(words) == [("1,000", "billing"), ("invoice", "billing"), ("parcel", "delivery")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "billing: invoice, #refund, charged\nfaults: [error]",
+        "delivery: #parcel, #courier\nfaults: [error]",
+        "a: [x, #refund]\nb: [y]",
+        "a: [é, #refund,\n  z]",
+        "a:\n  - #refund\n  - x",
+        "a:\n  - order #123",
+        "a: [&more stuff]",
+        "a: [*rechnung*]",
+        "a: [*rechnung]",
+        "a: [@support]",
+        "a: [1,000]",
+        "a: [re: hello]",
+    ],
+)
+def test_what_yaml_would_lose_must_be_quoted(read, content):
+    with pytest.raises(GeflError, match=r"line \d.*quotes"):
+        read(content)
+
+
+def test_comments_references_and_quoted_words_are_in_order(read, capsys):
+    content = '#mine\na: &both ["#x", c#, y*] #first\nb: *both # the same\nc: [\n  #z\n]'
+    assert pairs(read(content)) == [(w, c) for w in ("#x", "c#", "y*") for c in "ab"]
+    assert "line 5: #z is a comment" in capsys.readouterr().err
+
+
+def test_json_with_escaped_emoji(read):
+    assert pairs(read(json.dumps({"pos": ["😀", "a, b"]}), "w.json")) == [
+        ("a, b", "pos"),
+        ("😀", "pos"),
+    ]
+
+
+def test_an_item_of_a_python_list_is_one_keyword():
+    words = words_from_mapping({"a": ["Washington, DC"], "b": "x, y"})
+    assert pairs(words) == [("Washington, DC", "a"), ("x", "b"), ("y", "b")]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("billing,delivery\ninvoice,parcel\nrefund,courier", "invoice refund|parcel courier"),
+        ("Our words;;\nbug;feature;other\ncrash;wish;\nerror;;", "crash error|wish|"),
+        ("a,b,c\nx,y,z\nw,,x", "x w|y|z x"),
+    ],
+)
+def test_a_column_of_words_for_each_class(read, capsys, content, expected):
+    words = read(content, "w.csv")
+    lists = [" ".join(k.word for k in words.keywords if k.label == name) for name in words.classes]
+    assert "|".join(lists) == expected
+    assert "a column of words for each class" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("content", ["12 0.9 0.1", "puck 0.9 0.1", "12 0:0.9 1:0.1\n7 1", "3 1 0"])
+def test_mallet_files_that_number_their_features_are_refused(read, content):
+    with pytest.raises(GeflError, match="by number"):
+        read(content, "w.txt")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("w.yaml", "language: German\na: {description: Bills, words: [{word: IT, exact: true}]}"),
+        ("w.csv", "class,word,Exact,description,language\na,IT,yes,Bills,german"),
+    ],
+)
+def test_descriptions_exact_words_and_a_language(read, name, content):
+    words = read(content, name)
+    assert (words.classes, words.descriptions, words.language) == (("a",), {"a": "Bills"}, "german")
+    assert words.keywords == (Keyword("IT", "a", exact=True),)
+
+
+def test_language_is_a_class_if_it_has_a_list(read):
+    assert read("language: [german]\nmaths: [sum]").classes == ("language", "maths")
+    with pytest.raises(GeflError, match="Did you mean 'german'"):
+        read("language: germn\na: [x]")
+
+
+@pytest.mark.parametrize("name", ["w.yaml", "w.txt"])
+def test_a_list_of_class_names(read, name):
+    assert read("- billing\n- lost parcels", name).classes == ("billing", "lost parcels")
+
+
+def test_a_range_of_probabilities(read):
+    assert read("a: [{word: x, probability: [0.6, 90%]}]").keywords[0].bounds == (0.6, 0.9)
+    with pytest.raises(GeflError, match="not a range"):
+        read("x a:0.9,0.6", "w.txt")
