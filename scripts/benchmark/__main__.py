@@ -11,6 +11,7 @@ import against_mallet
 import against_peers
 import everything
 import reproduction
+import zero_shot
 from tabulate import tabulate
 
 PARTS = {
@@ -19,6 +20,8 @@ PARTS = {
     "em": against_mallet.naive_bayes_em,
     "scikit-learn": against_peers.scikit_learn,
     "snorkel": against_peers.snorkel,
+    "zero-shot": zero_shot.zero_shot,
+    "encoder": zero_shot.encoder,
     "commands": everything.commands,
     "library": everything.library,
     "trainers": everything.trainers,

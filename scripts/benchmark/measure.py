@@ -36,14 +36,14 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return median(times)
 
 
-def cost(command: list, folder: Path) -> Cost:
-    """A whole process with an empty cache. Memory is the highest sum over its process tree."""
-    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as output:
+def cost(command: list, folder: Path, cache: str | None = None) -> Cost:
+    """A whole process, by default with an empty cache. Memory is the peak of its process tree."""
+    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile("w+") as output:
         peak, started = 0, time.perf_counter()
         process = psutil.Popen(
             list(map(str, command)),
             cwd=folder,
-            env=os.environ | {"GEFL_CACHE": cache},
+            env=os.environ | {"GEFL_CACHE": cache or empty},
             stdout=output,
             stderr=subprocess.STDOUT,
         )
