@@ -16,6 +16,8 @@ from scipy.special import bdtrc, betaincinv
 from gefl.support.arrays import Array
 
 _TAIL = 0.025
+_FEW = 2
+"""Up to this many hits the mid-P bound covers too seldom, so the exact one takes its place."""
 
 
 class Estimate(NamedTuple):
@@ -90,8 +92,10 @@ def stratified_proportion(strata: Iterable[Stratum]) -> Estimate:
 @lru_cache(maxsize=2**14)
 def _mid_p_low(hits: int, sampled: int) -> float:
     """The rate at which more hits, or with half the weight just as many, are 2.5% likely."""
+    if hits <= _FEW:
+        return proportion(hits, sampled).low if hits else 0.0
 
     def excess(rate: float) -> float:
         return (bdtrc(hits - 1, sampled, rate) + bdtrc(hits, sampled, rate)) / 2 - _TAIL
 
-    return brentq(excess, 0, 1) if hits else 0.0
+    return brentq(excess, 0, 1)

@@ -6,11 +6,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import psutil
+
+from gefl.support.cache import cache_folder
 
 Rows = Iterator[dict[str, str]]
 GEFL = [sys.executable, "-m", "gefl"]
@@ -37,8 +40,14 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
 
 
 def cost(command: list, folder: Path, cache: str | None = None) -> Cost:
-    """A whole process, by default with an empty cache. Memory is the peak of its process tree."""
+    """A whole process. Memory is the highest sum over its process tree.
+
+    The cache starts empty but for the converted encoders, which a machine makes only once.
+    """
     with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile("w+") as output:
+        (encoders := cache_folder() / "encoders").mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            Path(cache or empty, "encoders").symlink_to(encoders.resolve())
         peak, started = 0, time.perf_counter()
         process = psutil.Popen(
             list(map(str, command)),
