@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from gefl.model.text_model import Predictions
 from gefl.model.training import Training
@@ -36,6 +37,24 @@ def summarise_classes(training: Training, predictions: Predictions) -> list[Clas
     given = np.bincount(predictions.best[predictions.known], minlength=len(classes))
     figures = associations.classes.sum(axis=0), coverage, given / len(predictions.known)
     return list(map(ClassSummary, classes, *(figure.tolist() for figure in figures)))
+
+
+def matched_forms(training: Training) -> dict[str, dict[str, int]]:
+    """For each keyword's term, the documents that hold each of its forms, the commonest first."""
+    patterns, index = training.model.vocabulary.patterns, training.counted.index
+    if not (patterns and index):
+        return {}
+    tally = (
+        index.matches(patterns)
+        .filter(is_outdone=False)
+        .group_by("pattern", "form")
+        .agg(documents=pl.col("document").n_unique())
+        .sort("documents", "form", descending=[True, False])
+    )
+    forms: dict[str, dict[str, int]] = {}
+    for number, form, documents in tally.iter_rows():
+        forms.setdefault(patterns.names[number], {})[form] = documents
+    return forms
 
 
 def doubtful_words(training: Training) -> list[Doubt]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from gefl.supervision.words import Words
+from gefl.text.patterns import Pattern, Patterns
 from gefl.text.vocabulary import Vocabulary
 
 _MAX_LISTED = 30
@@ -32,15 +33,25 @@ def missing_words_warning(words: Words, vocabulary: Vocabulary) -> str | None:
 
 
 def describe_missing(missing: Sequence[str], vocabulary: Vocabulary) -> str:
-    """Such as "'invoce' (near: invoice), 'zebra'"."""
-    described = [
-        f"'{word}' (near: {', '.join(near)})"
-        if (near := near_spellings(word, vocabulary))
-        else f"'{word}'"
-        for word in missing[:_MAX_LISTED]
-    ]
-    more = len(missing) - len(described)
-    return ", ".join(described) + (f" and {more:,} more" if more else "")
+    """Such as "'invoce' (near: invoice), 'card' (except where 'credit card' matches)"."""
+    listed = missing[:_MAX_LISTED]
+    found = [name for name in vocabulary.patterns.names if name in vocabulary.columns]
+    patterns = Patterns(map(Pattern, listed), vocabulary.patterns.language)
+    # A keyword is also missing if others take all its matches.
+    taken_by = {
+        name: other
+        for other, spans in zip(found, patterns.spans(found), strict=True)
+        for *_, name in spans
+    }
+
+    def describe(word: str) -> str:
+        if other := taken_by.get(patterns.name_of[Pattern(word)]):
+            return f"'{word}' (except where '{other}' matches)"
+        near = near_spellings(word, vocabulary)
+        return f"'{word}' (near: {', '.join(near)})" if near else f"'{word}'"
+
+    more = len(missing) - len(listed)
+    return ", ".join(map(describe, listed)) + (f" and {more:,} more" if more else "")
 
 
 def near_spellings(word: str, vocabulary: Vocabulary) -> list[str]:

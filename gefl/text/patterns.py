@@ -4,6 +4,7 @@ Reading a document piece by piece is slow, so it is done only if the document ma
 whose surroundings matter, such as a phrase. The terms of any other tell which keywords it holds.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -26,13 +27,15 @@ from gefl.text.pieces import (
 from gefl.text.spelling import ENGLISH, Slot, SlotMatcher
 from gefl.text.tokens import LONGEST_NGRAM, is_unspaced, lower_case, normal_form
 
-_MATCHES = {
-    "document": pl.Int32,
-    "pattern": pl.Int32,
-    "form": pl.String,
-    "count": pl.Float32,
-    "is_outdone": pl.Boolean,
-}
+_MATCHES = pl.Schema(
+    {
+        "document": pl.Int32,
+        "pattern": pl.Int32,
+        "form": pl.String,
+        "count": pl.Float32,
+        "is_outdone": pl.Boolean,
+    }
+)
 
 
 class Sightings(NamedTuple):
@@ -134,20 +137,21 @@ class Patterns:
         won = winners[cells.col[kept]]
         columns = cells.row[kept], won["pattern"], seen.terms.gather(won["word"]), cells.data[kept]
         frame = pl.DataFrame(dict(zip(_MATCHES, columns, strict=False)))
-        return frame.with_columns(is_outdone=False).cast(pl.Schema(_MATCHES))
+        return frame.with_columns(is_outdone=False).cast(_MATCHES)
 
     def read(self, texts: Sequence[str], rows: Array) -> pl.DataFrame:
         """A row for each match in `texts`, which are the documents numbered `rows`.
 
         The columns are `document`, `pattern` (a position in `names`), `form` (the text matched, in
-        lower case), `count`, and `is_outdone`: a longer keyword covers it, so it does not count.
+        lower case unless exact), `count`, and `is_outdone`: it lies in a longer match.
         """
         if not len(texts):
             return pl.DataFrame(schema=_MATCHES)
         found = self._find(cut(normal_form(texts)))
-        return found.with_columns(
-            document=rows[found["document"].to_numpy()], form=lower_case(found["form"]), count=1
-        )[list(_MATCHES)].cast(pl.Schema(_MATCHES))
+        exact = [bisect_left(self.names, name) for p, name in self.name_of.items() if p.exact]
+        form = found["form"].zip_with(found["pattern"].is_in(exact), lower_case(found["form"]))
+        found = found.with_columns(document=rows[found["document"].to_numpy()], form=form, count=1)
+        return found[list(_MATCHES)].cast(_MATCHES)
 
     def spans(self, texts: Sequence[str]) -> list[list[tuple[int, int, str]]]:
         """For each text, the (start, end, name) of the matches that count, in order."""
