@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -161,6 +162,11 @@ def indicators(labels: Sequence[str], classes: Sequence[str]) -> Array:
     for row, label in enumerate(labels):
         named[row, [column[name] for name in classes_in(label)]] = True
     return named
+
+
+def joined_labels(named: Array, classes: Sequence[str]) -> list[str]:
+    """The reverse of `indicators`."""
+    return [SEPARATOR.join(compress(classes, row)) for row in named.tolist()]
 
 
 def evaluate(model: TextModel, batches: Iterable[Documents], origin: str) -> Evaluation:

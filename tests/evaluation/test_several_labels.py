@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from gefl.evaluation.scores import evaluate_indicators, evaluate_pairs, indicators
+from gefl.evaluation.scores import evaluate_indicators, evaluate_pairs, indicators, joined_labels
 from gefl.render.reports import evaluation_report
 from gefl.support.errors import GeflError
 
@@ -26,6 +26,7 @@ def test_scores_match_scikit_learn(several, seed):
     written = [" | ".join(rng.permutation(names[row])).title() for row in true]
     given = ["|".join(names[row]) for row in predicted]
     assert np.array_equal(indicators(given, several.classes), predicted)
+    assert joined_labels(predicted, several.classes) == given
     from_labels = evaluate_pairs(Counter(zip(written, given, strict=True)), several, "d", print)
     for ours in from_labels, evaluate_indicators(several.classes, true, predicted):
         theirs = metrics.precision_recall_fscore_support(true, predicted)
