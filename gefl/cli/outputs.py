@@ -38,8 +38,8 @@ def check_output(out: Path, kind: Kind, *inputs: Path | None) -> None:
     is_table = kind in ("predictions file", "blank audit sheet")
     if out == STDIN and not is_table:
         raise GeflError(f"A {kind} is not written to standard output. Give a file name.")
-    is_stream = out == STDIN or out.parent.as_posix() in ("/dev", "/dev/fd")
-    if not is_stream and out.is_file() and out.stat().st_size and not _is_of_kind(out, kind):
+    is_taken = not _is_stream(out) and out.is_file() and out.stat().st_size
+    if is_taken and not _is_of_kind(out, kind):
         raise GeflError(f"{out} exists and is not a {kind}. Remove it, or choose another name.")
     if is_table and out.suffix.lower() in _NOT_TABLES:
         raise GeflError(f"{out}: a {kind} is CSV or a workbook. End the name in .csv or .xlsx.")
@@ -60,7 +60,7 @@ def refuse_to_replace_with_model(out: Path) -> None:
 
 
 def table_format(out: Path) -> TableFormat:
-    return "stream" if out == STDIN else "xlsx" if out.suffix.lower() == ".xlsx" else "csv"
+    return "stream" if _is_stream(out) else "xlsx" if out.suffix.lower() == ".xlsx" else "csv"
 
 
 def save_table(parts: Iterable[Columns], out: Path) -> None:
@@ -80,6 +80,10 @@ def output_file(out: Path) -> Iterator[BinaryIO]:
     else:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
+
+
+def _is_stream(out: Path) -> bool:
+    return out == STDIN or out.parent.as_posix() in ("/dev", "/dev/fd")
 
 
 def _is_same_file(out: Path, path: Path) -> bool:

@@ -110,23 +110,31 @@ def _write_marked(blocks: Iterable[bytes], file: BinaryIO) -> None:
 
 def _write_workbook(parts: Iterable[Columns], file: BinaryIO) -> None:
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     with TemporaryDirectory(prefix="gefl-") as folder:
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-        with Workbook(draft := Path(folder, "table.xlsx"), options) as book:
-            sheet = book.add_worksheet()
-            sheet.freeze_panes(1, 0)
-            styles = {kind: book.add_format({"num_format": f}) for kind, f in _TIME_FORMATS.items()}
-            for row, cells in enumerate(_sheet_rows(parts)):
-                for column, cell in enumerate(cells):
-                    if not isinstance(cell, str):
-                        sheet.write(row, column, cell, styles.get(type(cell)))
-                    elif cell.startswith("<r>"):  # which XlsxWriter would copy out as its own XML
-                        sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
-                    elif cell:
-                        sheet.write_string(row, column, cell)
+        try:
+            with Workbook(draft := Path(folder, "table.xlsx"), options) as book:
+                _fill_sheet(book, _sheet_rows(parts))
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError that it wraps, such as a full disk
         with draft.open("rb") as finished:
             shutil.copyfileobj(finished, file)
+
+
+def _fill_sheet(book: Any, rows: Iterable[Iterable[Any]]) -> None:
+    sheet = book.add_worksheet()
+    sheet.freeze_panes(1, 0)
+    styles = {kind: book.add_format({"num_format": shown}) for kind, shown in _TIME_FORMATS.items()}
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            if not isinstance(cell, str):
+                sheet.write(row, column, cell, styles.get(type(cell)))
+            elif cell.startswith("<r>"):  # which XlsxWriter would copy out as its own XML
+                sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
+            elif cell:
+                sheet.write_string(row, column, cell)
 
 
 def _sheet_rows(parts: Iterable[Columns]) -> Iterator[Iterable[Any]]:

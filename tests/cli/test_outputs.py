@@ -42,7 +42,7 @@ def test_a_killed_training_leaves_a_whole_model():
         assert Path("m.gefl").read_bytes() == whole  # the same input gives the same bytes
 
 
-@pytest.mark.parametrize("out", ["old.csv", "-"])
+@pytest.mark.parametrize("out", ["old.csv", "new.xlsx", "-"])
 def test_a_full_disk_is_a_clear_error(out):
     Path("old.csv").write_text(earlier := "id,label,confidence,p_a\n")
     with Path("redirected").open("w") as stdout:

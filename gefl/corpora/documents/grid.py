@@ -71,21 +71,26 @@ def _header_position(rows: Sequence[Row], source: DocumentSource) -> int:
     """The first row that is not blank, unless it is plainly a title."""
     widths = [_width(row) for row in rows]
     filled = [position for position, width in enumerate(widths) if width]
+    top = filled[:_TOP_ROWS]
     if source.has_header is not None:
         return filled[0]
     if _is_one_column(rows):  # where any answer could pass for a header
         if names_a_text_column(rows[filled[0]], source):
             return filled[0]
-        positions = filled[:_TOP_ROWS]
         if not source.text_columns:
-            positions = [at for at in positions[1:] if at == filled[1] or _is_aside(rows[at - 1])]
-        return next((at for at in positions if names_the_text(rows[at], source)), filled[0])
+            top = [at for at in top[1:] if at == filled[1] or _is_aside(rows[at - 1])]
+        return next((at for at in top if names_the_text(rows[at], source)), filled[0])
     usual = max(multimode(filter(None, widths)))
     full = next(at for at in filled if widths[at] >= usual)
-    if not looks_like_names(rows[full]):  # then a narrower row above it is no title
-        full = next((at for at in filled if len(_filled(rows[at])) > 1), full)
+    wide = [at for at in top if len(_filled(rows[at])) > 1]
     named = [at for at in filled if at <= full and names_a_text_column(rows[at], source)]
-    return max(named, key=widths.__getitem__, default=full)
+    # Rows may be narrower than their header, as where the labels are still blank.
+    named = named or [at for at in wide if usual == 1 and names_the_text(rows[at], source)]
+    if named:
+        return max(named, key=widths.__getitem__)
+    if full in top and looks_like_names(rows[full]):
+        return full
+    return wide[0] if wide and usual > 1 else filled[0]
 
 
 def _is_aside(row: Row) -> bool:

@@ -148,6 +148,17 @@ def test_a_name_that_may_be_an_answer_gets_a_message(saved, above, name):
     assert read(path, text_columns=(name,)).texts == [PARCEL]
 
 
+def test_a_title_above_rows_that_are_mostly_unlabelled(saved):
+    path = saved([["Export"], ["text", "label"], [PARCEL], [REFUND], [LOGIN]], "d.xlsx")
+    assert read(path).texts == [PARCEL, REFUND, LOGIN]
+
+
+def test_a_row_with_a_remark_beside_it_is_not_the_header(saved):
+    rows = [["What went wrong with your order?"], [PARCEL], ["too late", "twice"], [REFUND]]
+    with pytest.raises(GeflError, match="reads like a document"):
+        read(saved(rows, "d.xlsx"))
+
+
 def test_header_means_the_first_row(saved):
     path = saved([["Q1"], ["text", "label"], [PARCEL, "a"]], "d.xlsx")
     assert read(path, has_header=True, text_columns=("1",)).texts == ["text", PARCEL]
