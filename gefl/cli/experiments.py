@@ -34,10 +34,8 @@ def run(
       gefl run configs/table1.yaml
       gefl run table1 --out scratch --set datasets=webkb --set variance=[0.1,1,10]
     """
-    from joblib import cpu_count
-
     from gefl.experiments.config.experiment import load_experiment
-    from gefl.experiments.reporting.report import as_text, save_results, writing_to
+    from gefl.experiments.reporting.report import as_text
     from gefl.experiments.runner import run_experiment
     from gefl.experiments.workers import open_workers
     from gefl.support.progress import note
@@ -46,12 +44,9 @@ def run(
     if len({experiment.name for experiment in experiments}) < len(experiments):
         raise click.UsageError("Two configs have the same name, so one folder. Rename one.")
     incomplete = []
-    with open_workers(jobs or cpu_count(), scheduler) as workers:
+    with open_workers(jobs, scheduler) as workers:
         for experiment in experiments:
-            with writing_to(folder := out / experiment.name):
-                pass  # a folder that cannot be written should fail before the work, not after
-            results, logs = run_experiment(experiment, workers)
-            save_results(results, logs, folder)
+            results = run_experiment(experiment, workers, folder := out / experiment.name)
             click.echo(as_text(results))
             note(f"Saved {folder}.")
             incomplete += [experiment.name] * bool(results.manifest.failed_downloads)

@@ -9,8 +9,8 @@ from gefl.corpora.download import DownloadFailed
 from gefl.corpora.named import source_of
 from gefl.experiments.cells.cell import Cell
 from gefl.experiments.cells.dataset import Dataset, load_dataset
-from gefl.experiments.cells.study import logs_read, read_skills, recorded_logs, simulated_logs
-from gefl.experiments.cells.trainers import TRAINERS
+from gefl.experiments.cells.study import read_skills, recorded_logs, simulated_logs
+from gefl.experiments.config.consistency import check_for_several_labels
 from gefl.experiments.config.experiment import Experiment
 from gefl.experiments.workers import Job, Workers
 from gefl.supervision.lda import lda_candidates
@@ -39,12 +39,12 @@ class Prepared(NamedTuple):
 def prepare(experiment: Experiment, workers: Workers) -> Prepared:
     by_data = defaultdict(list)
     for cell in experiment.cells:
-        by_data[cell.dataset, cell.settings.data.model_dump_json()].append(cell)
+        by_data[cell.dataset, cell.data.model_dump_json()].append(cell)
 
     groups, errors = [], {}
     failed_files: dict[str | None, DownloadFailed] = {}  # so that no file is tried twice
     for cells in track(by_data.values(), f"{experiment.name}: datasets"):
-        file = source_of(corpus).filename if (corpus := cells[0].settings.corpus) else None
+        file = source_of(corpus).filename if (corpus := cells[0].data.corpus) else None
         try:
             if file in failed_files:
                 raise failed_files[file]
@@ -61,11 +61,14 @@ def prepare(experiment: Experiment, workers: Workers) -> Prepared:
 
 
 def _load(cells: list[Cell], experiment: Experiment) -> Group:
-    settings, folder = cells[0].settings, experiment.folder
-    group = Group(load_dataset(settings.data, folder), cells)
-    if not any(TRAINERS[cell.settings.trainer].needs == "text" for cell in cells):
+    settings, folder = cells[0].data, experiment.folder
+    group = Group(load_dataset(settings, folder), cells)
+    if group.dataset.labels.ndim == 2:
+        for cell in cells:
+            check_for_several_labels(cell)
+    if not any(map(_reads_texts, cells)):
         group.dataset = replace(group.dataset, texts=[])
-    if any(logs_read(cell.settings) for cell in cells):
+    if any(cell.logs_read for cell in cells):
         if settings.logs:
             logs = recorded_logs(folder / settings.logs, group.dataset)
             group.dataset = replace(group.dataset, logs=logs)
@@ -77,7 +80,13 @@ def _load(cells: list[Cell], experiment: Experiment) -> Group:
 
 
 def _uses_lda(cell: Cell) -> bool:
-    return cell.settings.features == "lda" and cell.settings.associations == "oracle"
+    return "features" in cell.parts and cell.parts["features"].part.name == "lda"
+
+
+def _reads_texts(cell: Cell) -> bool:
+    """Otherwise they are not sent to the workers."""
+    parts = [choice.part for choice in cell.parts.values()]
+    return cell.needs == "text" or any("texts" in p.uses or not p.is_built_in for p in parts)
 
 
 def _add_topics(groups: list[Group], workers: Workers, name: str) -> None:
@@ -90,7 +99,7 @@ def _add_topics(groups: list[Group], workers: Workers, name: str) -> None:
 
 def _topics(dataset: Dataset, cell: Cell) -> Array:
     """LDA sees the text of all the documents, and no label; every trial shares it."""
-    return lda_candidates(dataset.counts, cell.settings.lda_topics, cell.seed)
+    return lda_candidates(dataset.counts, cell.data.lda_topics, cell.seed)
 
 
 def _add_simulated_logs(groups: list[Group], workers: Workers, name: str) -> None:

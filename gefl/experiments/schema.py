@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -21,6 +22,8 @@ from gefl.support.spreadsheet import inert_text
 
 Checked = TypeVar("Checked")
 Scalar = str | int | float | bool | None
+
+_HOLDING_NAMES = ("classes", "label", "label_column", "text_columns")
 
 
 class Strict(BaseModel):
@@ -62,8 +65,13 @@ def as_key(value: object) -> str:
     return inert_text(value if isinstance(value, str) else json.dumps(value))
 
 
-def plain_data(node: yaml.Node | None, origin: Path | str) -> Any:
-    """The node as dicts and lists. YAML itself would let a repeated key win silently."""
+def plain_data(node: yaml.Node | None, origin: Path | str, under: str = "") -> Any:
+    """The node as dicts and lists; `under` is the key that it is the value of, if any.
+
+    YAML itself would let a repeated key win silently, and read the classes yes and 01 as 1.
+    """
+    if node and under in _HOLDING_NAMES:
+        _keep_spelling(node)
     try:
         return _NoRepeats().construct_document(node) if node else None
     except (yaml.YAMLError, ValueError) as error:
@@ -94,12 +102,24 @@ def validated(
 class _NoRepeats(yaml.constructor.SafeConstructor):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         seen = set()
-        for key, _ in node.value:
+        for key, value in node.value:
             if (name := str(key.value)) in seen:
                 problem = f"the key '{name}' is there twice"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(name)
+            if name in _HOLDING_NAMES:
+                _keep_spelling(value)
         return super().construct_mapping(node, deep)
+
+
+def _keep_spelling(node: yaml.Node, is_whole: bool = True) -> None:
+    """Every scalar becomes text, but a null that stands for the whole value, or a merge key."""
+    if isinstance(node, yaml.CollectionNode):
+        is_mapping = isinstance(node, yaml.MappingNode)
+        for inner in chain.from_iterable(node.value) if is_mapping else node.value:
+            _keep_spelling(inner, is_whole=False)
+    elif not node.tag.endswith((":merge", ":null") if is_whole else ":merge"):
+        node.tag = yaml.resolver.Resolver.DEFAULT_SCALAR_TAG
 
 
 def _line_of(node: yaml.Node | None, steps: list[Any]) -> int | None:

@@ -1,14 +1,19 @@
 """Where jobs run: this process, local processes or a Dask cluster. The jobs are the same."""
 
 import logging
+import multiprocessing
+import os
 import signal
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
-from joblib import Parallel, delayed
+from joblib import Parallel, cpu_count, delayed
 
 from gefl.experiments.cells.dataset import Dataset
 from gefl.support.cache import code_digest
@@ -28,9 +33,10 @@ Workers = Callable[[Sequence[Job]], Iterator[tuple[int, Any]]]
 
 
 @contextmanager
-def open_workers(processes: int, scheduler: str | None = None) -> Iterator[Workers]:
+def open_workers(processes: int | None, scheduler: str | None = None) -> Iterator[Workers]:
+    """A cluster's workers, or so many local processes: by default, one for each core."""
     if scheduler is None:
-        yield lambda jobs: _run_locally(jobs, processes)
+        yield lambda jobs: _run_locally(jobs, processes or cpu_count())
         return
     with _connect(scheduler) as client:
         yield lambda jobs: _run_on_cluster(jobs, client)
@@ -42,20 +48,43 @@ def _run_locally(jobs: Sequence[Job], processes: int) -> Iterator[tuple[int, Any
         return_as="generator_unordered",
         batch_size=1,
         max_nbytes=None,
+        initializer=_end_with_parent,
+        initargs=(_lifeline()[0],),
     )
     try:
-        # Workers inherit this, so Ctrl-C reaches only the parent, which then stops them.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
+        with _deaf_to_interrupts():
             finishing = parallel(delayed(_run)(position, *job) for position, job in enumerate(jobs))
-        finally:
-            signal.signal(signal.SIGINT, handler)
         yield from finishing
     except BrokenExecutor as error:
         raise GeflError(
             "A worker process was killed, perhaps for lack of memory. Finished cells are kept: "
             "run the command again, with fewer --jobs."
         ) from error
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Workers that start meanwhile stay so. Ctrl-C then reaches the parent, which stops them."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            stack.callback(signal.signal, signal.SIGINT, handler)
+        yield
+
+
+@cache
+def _lifeline() -> tuple[Connection, Connection]:
+    """A pipe that nobody writes to. The system closes it when this process ends, in any way."""
+    return multiprocessing.Pipe(duplex=False)
+
+
+def _end_with_parent(lifeline: Connection) -> None:
+    def wait() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def _connect(scheduler: str) -> Any:

@@ -12,18 +12,16 @@ from measure import GEFL, Rows, cost, seconds
 from gefl import GEClassifier
 from gefl.corpora.named import fetch
 from gefl.experiments.cells.dataset import load_dataset
+from gefl.experiments.cells.run import Run
 from gefl.experiments.cells.split import Split, split_dataset
-from gefl.experiments.cells.supervise import Task, supervise
-from gefl.experiments.cells.trainers import TRAINERS
 from gefl.experiments.config.experiment import load_experiment
 from gefl.support.arrays import Array
 
 
-def _task(config: str, trial: int, *overrides: str) -> tuple[Split, Task]:
+def _run(config: str, trial: int, *overrides: str) -> Run:
     experiment = load_experiment(Path(config), overrides)
     cell = experiment.cells[trial]
-    split = split_dataset(load_dataset(cell.settings.data, experiment.folder), cell)
-    return split, supervise(split.pool, split.oracle, cell, with_words=True)
+    return Run(split_dataset(load_dataset(cell.data, experiment.folder), cell), cell)
 
 
 def _import(folder: Path, split: Split, rows: Array) -> None:
@@ -37,7 +35,8 @@ def ge_fit(folder: Path) -> Rows:
     """GEClassifier.fit with default settings on Table 1's splits; no loading is counted."""
     for dataset, trials in (("20-newsgroups", 5), ("webkb", 3), ("ibm-mac", 3)):
         for trial in range(trials):
-            split, task = _task("table1", trial, f"datasets={dataset}", "methods=ge-fl")
+            run = _run("table1", trial, f"datasets={dataset}", "methods=ge-fl")
+            split, task = run.split, run.task
             columns, counts = task.associations.columns.tolist(), split.pool.counts
             _import(folder, split, np.arange(counts.shape[0]))
             classes = list(range(len(split.pool.classes)))
@@ -65,7 +64,7 @@ def whole_process(folder: Path) -> Rows:
     with tarfile.open(fetch("20-newsgroups")[0]) as archive:
         archive.extractall(folder, filter="data")
     os.sync()
-    _, task = _task("table1", 0, "datasets=20-newsgroups", "methods=ge-fl")
+    task = _run("table1", 0, "datasets=20-newsgroups", "methods=ge-fl").task
     words = [task.pool.vocabulary.terms[column] for column in task.associations.columns]
     mallet.write_constraints(
         folder / "constraints.txt", words, list(task.pool.classes), task.targets
@@ -106,14 +105,15 @@ def whole_process(folder: Path) -> Rows:
 
 def naive_bayes_em(folder: Path) -> Rows:
     """Naive Bayes EM on 20news-bydate from the same 320 labels, each tool with its own settings."""
-    split, task = _task("em", 0, "methods=em", "labelled_per_class=16")
+    run = _run("em", 0, "methods=em", "labelled_per_class=16")
+    split, task = run.split, run.task
     labelled = task.labelled.rows
     unlabelled = np.setdiff1d(np.arange(len(task.pool.rows)), labelled)
     _import(folder, split, np.concatenate([labelled, unlabelled]))
     driver = mallet.java(Path(__file__).resolve().with_name("MalletEM.java"), len(labelled))
     theirs = mallet.Training(*map(float, cost(driver, folder).output.split()[-2:]), np.nan)
-    ours = seconds(partial(TRAINERS["em"].train, task))
-    accuracy = np.mean(TRAINERS["em"].train(task)(split.test).argmax(axis=1) == split.test_labels)
+    ours = seconds(partial(run.cell.parts["trainer"], task))
+    accuracy = np.mean(run.trained.probabilities.argmax(axis=1) == split.test_labels)
     yield {
         "MALLET": f"{theirs.seconds:.2f} s",
         "gefl": f"{ours:.2f} s",

@@ -9,10 +9,22 @@ import time
 from contextlib import ExitStack, contextmanager, suppress
 
 import pandas as pd
+import psutil
 import pytest
 from distributed import Client
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+
+PLUGIN = """
+from gefl.experiments import Settings, trainer
+
+class First(Settings):
+    first: int = 5
+
+@trainer("first", "words")
+def first(task, settings: First):
+    return lambda documents: task.associations[: settings.first].soft_labels(documents.counts)
+"""
 
 
 @contextmanager
@@ -56,6 +68,17 @@ def test_a_stopped_run_keeps_old_results_and_resumes(run, config, tmp_path, monk
     pd.testing.assert_frame_equal(run(path), expected)
 
 
+@pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGTERM])
+def test_no_worker_outlives_its_run(config, tmp_path, sent):
+    command = "gefl", "run", config(trials=2000), "--out", tmp_path, "--jobs", 2
+    with process(*command, cache=tmp_path / "cache") as running:
+        wait_for_cells(tmp_path / "cache", running)
+        workers = psutil.Process(running.pid).children(recursive=True)
+        running.send_signal(sent)  # to the parent alone
+        running.communicate(timeout=30)  # its children hold the pipe open while they live
+    assert len(workers) >= 2
+
+
 def test_two_runs_on_one_folder_leave_one_whole_result(config, tmp_path):
     command = "gefl", "run", config(), "--out", tmp_path, "--jobs", 1, "--set"
     with (
@@ -69,7 +92,9 @@ def test_two_runs_on_one_folder_leave_one_whole_result(config, tmp_path):
 
 
 def test_a_cluster_gives_the_local_rows_though_a_worker_dies(run, config, tmp_path):
-    path = config(trials=60, settings={"features": "lda", "lda_topics": 8, "words": 20})
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    settings = {"features": "lda", "lda_topics": 8, "words": 20}
+    path = config(trials=60, settings=settings, plugins=["mine.py"], methods=["ge-fl", "first"])
     expected = run(path)
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))

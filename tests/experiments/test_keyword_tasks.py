@@ -1,15 +1,20 @@
-"""The stress cases, the confidence measures and the ablation."""
+"""The stress cases, the measures, and the trainers that read a words file."""
 
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.metrics import f1_score
 
+from gefl import experiments
 from gefl.corpora.corpus import Corpus, LabelledText
 from gefl.corpora.sources import EXAMPLES
 from gefl.evaluation.confidence import confidence_metrics
+from gefl.experiments.cells import stress
 from gefl.experiments.cells.stress import STRESSES
 from gefl.supervision.words import words_from_mapping
+from gefl.support.errors import GeflError
 
 CORPUS = Corpus("toy", [LabelledText(f"{c} {n}", c) for c in "abcde" for n in range(200)])
 WORDS = words_from_mapping({c: [f"{c}{n}" for n in range(4)] for c in "abcde"})
@@ -36,6 +41,82 @@ def test_a_third_of_the_documents_have_no_listed_class():
     assert words.wordless_classes == ["other"]
     assert corpus.labels.count("other") * 3 == len(corpus.labels)
     assert all((d.label == "other") != (d.text[0] in words.classes) for d in corpus.documents)
+
+
+def test_messy_corpora():
+    def signed(name):
+        return [text.split()[-1] for text in stressed(name)[0].texts if "Regards" in text]
+
+    assert len(signed("footer")) == 1000 and 250 < len(signed("footer-on-some")) < 350
+    assert set(signed("footer")) < {keyword.word for keyword in WORDS.keywords}
+    assert stressed("reversed")[0].texts == stressed("clean")[0].texts[::-1] == CORPUS.texts[::-1]
+    for name, most in ("five-times", 5), ("auto-replies", 30), ("600-copies", 601):
+        assert max(Counter(stressed(name)[0].texts).values()) == most
+    assert sorted(Counter(stressed("rare-class")[0].labels).values()) == [8, *[200] * 4]
+    assert len(stressed("absent-class")[0].classes) == 4
+
+
+def test_only_the_real_documents_of_a_messy_corpus_are_scored(config, tmp_path, monkeypatch):
+    foreign = Corpus("", [LabelledText(f"新闻 {n} {'parcel' * (n % 2)}", "") for n in range(100)])
+    monkeypatch.setattr(stress, "load_corpus", lambda name: foreign)
+    settings = {"words_file": str(EXAMPLES / "words.yaml"), "associations": "file", "sample": 300}
+    path = config(trials=1, settings=settings | {"split": "none"}, methods=["keyword-matching"])
+    cases = ["clean", "foreign-text", "600-copies", "absent-class"]
+    rows = experiments.run(
+        path, out=tmp_path, jobs=1, measure="messy", stress=cases, keep=["predictions"]
+    )
+    assert rows.accuracy[:3].nunique() == 1
+    assert rows.confident_foreign[1] == 0.5 and rows.confident_foreign.count() == 1
+    absent = experiments.load(tmp_path, "predictions").query("stress == 'absent-class'")
+    (missing,) = {"account", "billing", "delivery", "faults"} - set(absent.label)
+    assert rows.rarest_share[3] == pytest.approx(
+        absent.predicted.str.contains(missing).mean(), abs=1e-6
+    )
+
+
+def test_several_labels_are_scored_as_scikit_learn_does(config, tmp_path, tickets):
+    texts, labels = (np.array(column, object) for column in tickets)
+    joined = ["|".join({a, b}) for a, b in zip(labels[:300], labels[:299:-1], strict=True)]
+    table = {"text": [*(texts[:300] + " " + texts[:299:-1]), "hello"], "label": [*joined, ""]}
+    pd.DataFrame(table).to_csv(tmp_path / "pairs.csv", index=False)
+    path = config(
+        trials=1,
+        datasets={"pairs": {"documents": "pairs.csv", "words_file": str(EXAMPLES / "words.yaml")}},
+        methods={"keyword-matching": {"associations": "file"}, "svm": {"labelled": "all"}},
+    )
+    rows = experiments.run(path, out=tmp_path, jobs=1, measure="multi-label", keep=["predictions"])
+    matched = experiments.load(tmp_path, "predictions").query("method == 'keyword-matching'")
+    true, given = (matched[column].str.get_dummies() for column in ("label", "predicted"))
+    for average in ("micro", "macro"):
+        expected = f1_score(true, given, average=average)
+        assert rows[f"{average}_f1"][0] == pytest.approx(expected, abs=1e-6)
+    assert rows.micro_f1[1] > 0.9
+    with pytest.raises(GeflError, match="Set measure: multi-label"):
+        experiments.run(path, jobs=1)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "billing: [invoice, refund]\ndelivery: [parcel, courier]\nother:",
+        "billing: [invoice, charg*]\ndelivery: {words: [parcel], share: 0.25}\nother: [password]",
+        "billing: [invoice]\ndelivery: {words: [parcel], not: [error]}\nother: [password]",
+    ],
+    ids=["catch-all", "share", "negative"],
+)
+def test_ge_fl_is_the_model_of_gefl_train(config, tmp_path, words):
+    (tmp_path / "words.yaml").write_text(words)
+    classes = {"billing": ["billing"], "delivery": ["delivery"], "other": ["account", "faults"]}
+    methods = {
+        "ge-fl": {"associations": "file", "reference": "schapire", "literal": False},
+        "gefl-train": {"recipe": "ge-fl"},
+    }
+    settings = {"words_file": "words.yaml", "classes": classes, "split": "none"}
+    path = config(trials=1, settings=settings, methods=methods, keep=["predictions"])
+    experiments.run(path, out=tmp_path, jobs=1)
+    ours, theirs = (rows for _, rows in experiments.load(tmp_path, "predictions").groupby("method"))
+    assert ours.predicted.tolist() == theirs.predicted.tolist()
+    np.testing.assert_allclose(ours.confidence, theirs.confidence, atol=0.01)
 
 
 def test_confidence_metrics_by_hand():

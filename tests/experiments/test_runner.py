@@ -11,16 +11,15 @@ import pytest
 from gefl.corpora import download
 from gefl.corpora.sources import EXAMPLES
 from gefl.experiments import runner
-from gefl.experiments.cells.cell import Cell
 from gefl.experiments.cells.dataset import load_dataset
-from gefl.experiments.cells.settings import Settings
+from gefl.experiments.cells.run import Run
 from gefl.experiments.cells.split import split_dataset
-from gefl.experiments.cells.supervise import supervise
-from gefl.experiments.cells.trainers import TRAINERS
 from gefl.experiments.config.experiment import load_experiment
+from gefl.experiments.parts import catalogue
 from gefl.learn.ge import Labelled
 from gefl.support import cache
 
+TRAINERS = {name: part for name, part in catalogue()["trainer"].items() if part.is_built_in}
 FROM_FILE = {"associations": "file", "words_file": str(EXAMPLES / "words.yaml"), "rounds": 20}
 
 
@@ -49,7 +48,8 @@ def test_every_trainer_learns(run, config):
         "epochs": 5,
     }
     rows = run(config(trials=1, settings=FROM_FILE, methods=methods))
-    assert len(rows) == len(methods) and (rows.accuracy > 0.5).all()
+    assert rows.method.tolist() == list(methods)
+    assert (rows.accuracy > np.where(rows.method == "keyword-matching", 0.3, 0.5)).all()
     assert rows.converged[~rows.method.str.startswith("em")].all()
 
 
@@ -58,28 +58,22 @@ def test_em_says_whether_it_converged(run, config):
     assert rows.groupby("epochs").converged.mean().to_dict() == {2: 0, 200: 1}
 
 
-def test_an_empty_labelled_document_does_not_sway_logistic_regression():
-    settings = Settings(
-        corpus="generated-tickets",
-        labelled_per_class=1,
-        representation="tf-idf",
-        classifier="logistic",
-        epochs=1,
-    )
-    cell, dataset = Cell("", "", settings), load_dataset(settings.data, Path())
-    split = split_dataset(dataset, cell)
-    task = supervise(split.pool, split.oracle, cell, with_words=False)
-    counts = task.pool.counts
+@pytest.mark.parametrize("name", ["logistic", "em"])
+def test_an_empty_labelled_document_does_not_sway_logistic_regression(config, name):
+    settings = {"labelled_per_class": 1, "representation": "tf-idf", "classifier": "logistic"}
+    settings |= {"epochs": 1, "temperature_end": 0.99}
+    cell = load_experiment(config(settings=settings, methods=[name])).cells[0]
+    run = Run(split_dataset(load_dataset(cell.data, Path()), cell), cell)
+    counts = run.task.pool.counts
     counts.data[: counts.indptr[1]] = 0
     counts.eliminate_zeros()
-    more = Labelled(*(np.append(column, 0) for column in task.labelled))
-    for name in ("logistic", "em"):
-        with warnings.catch_warnings(action="ignore"):
-            without, with_it = (
-                TRAINERS[name].train(each)(split.test)
-                for each in (task, replace(task, labelled=more))
-            )
-        np.testing.assert_allclose(with_it, without, atol=0.005)
+    more = Labelled(*(np.append(column, 0) for column in run.task.labelled))
+    with warnings.catch_warnings(action="ignore"):
+        without, with_it = (
+            cell.parts["trainer"](task)(run.split.test)
+            for task in (run.task, replace(run.task, labelled=more))
+        )
+    np.testing.assert_allclose(with_it, without, atol=0.005)
 
 
 def test_words_scale_with_the_classes_and_a_method_may_have_fewer_trials(run, config):
@@ -124,11 +118,11 @@ def test_rows_do_not_depend_on_jobs_or_neighbours(run, config, monkeypatch, tmp_
 def test_an_interrupted_run_resumes(run, gefl, config, empty_cache, monkeypatch, tmp_path):
     run_cells, calls = runner.run_cells, []
 
-    def interrupted_once(dataset, cells):
+    def interrupted_once(dataset, cells, keep):
         calls.append(cells[0].trial)
         if calls == [0, 1]:
             raise KeyboardInterrupt
-        return run_cells(dataset, cells)
+        return run_cells(dataset, cells, keep)
 
     monkeypatch.setattr(runner, "run_cells", interrupted_once)
     gefl("run", config(), "--out", tmp_path / "out", "--jobs", 1, status=1)
@@ -151,7 +145,7 @@ def test_cached_cells_outlive_no_change(run, config, tmp_path, monkeypatch, empt
     def edit(name, old, new):
         (tmp_path / name).write_text((tmp_path / name).read_text().replace(old, new, 1))
 
-    assert (cached_cells(), cached_cells(), cached_cells("--set", "variance=2")) == (0, 4, 0)
+    assert (cached_cells(), cached_cells(), cached_cells("--set", "lift=2")) == (0, 4, 0)
     for change in (
         ("tickets.csv", ",account\n", ",billing\n"),
         ("tickets.csv", "parcel", "box"),
@@ -165,9 +159,7 @@ def test_cached_cells_outlive_no_change(run, config, tmp_path, monkeypatch, empt
 
 
 def predictions(cell, dataset):
-    split = split_dataset(dataset, cell)
-    task = supervise(split.pool, split.oracle, cell, with_words=True)
-    return TRAINERS[cell.settings.trainer].train(task)(split.test)
+    return Run(split_dataset(dataset, cell), cell).trained.probabilities
 
 
 def scrambled(dataset, rows):
@@ -179,14 +171,14 @@ def scrambled(dataset, rows):
 @pytest.mark.parametrize("name", [n for n, t in TRAINERS.items() if t.needs != "documents"])
 def test_hidden_labels_change_nothing_without_an_oracle(config, name):
     cell = load_experiment(config(settings=FROM_FILE, methods=[name])).cells[0]
-    dataset = load_dataset(cell.settings.data, Path())
+    dataset = load_dataset(cell.data, Path())
     shuffled = scrambled(dataset, slice(None))
     assert np.array_equal(predictions(cell, dataset), predictions(cell, shuffled))
 
 
 def test_the_oracle_sees_training_labels_only(config):
     cell = load_experiment(config(), ["reference=oracle", "labelled=20"]).cells[0]
-    dataset = load_dataset(cell.settings.data, Path())
+    dataset = load_dataset(cell.data, Path())
     split, expected = split_dataset(dataset, cell), predictions(cell, dataset)
     assert np.array_equal(predictions(cell, scrambled(dataset, split.test.rows)), expected)
     assert not np.allclose(predictions(cell, scrambled(dataset, split.pool.rows)), expected)

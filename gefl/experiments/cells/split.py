@@ -12,16 +12,19 @@ from gefl.supervision.oracle import Oracle
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array, Matrix
 from gefl.support.errors import GeflError
+from gefl.text.constraint_weights import ConstraintWeighting
 from gefl.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, eq=False)
 class Unlabelled:
+    """Documents without their labels."""
+
     rows: Array
     """The documents' numbers in the dataset, ascending."""
     counts: Matrix
     texts: list[str]
-    """Empty unless a trainer reads text."""
+    """Empty unless a part may read them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,8 @@ class Pool(Unlabelled):
     words: Words | None
     lda_columns: Array | None
     logs: tuple[Log, ...]
+    weighting: ConstraintWeighting
+    """How much a document counts toward a word's expectation."""
 
 
 @dataclass(frozen=True)
@@ -71,8 +76,9 @@ def split_dataset(dataset: Dataset, cell: Cell) -> Split:
         words=dataset.words,
         lda_columns=dataset.lda_columns,
         logs=dataset.logs[cell.trial % len(dataset.logs)] if dataset.logs else (),
+        weighting=cell.settings.weighting,
     )
-    oracle = Oracle(pool.counts, dataset.labels[train], len(pool.classes), cell.settings.weighting)
+    oracle = Oracle(pool.counts, dataset.labels[train], len(pool.classes), pool.weighting)
     return Split(pool, oracle, Unlabelled(*documents(test)), dataset.labels[test])
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from gefl.corpora.corpus import Corpus
+from gefl.corpora.corpus import Corpus, LabelledText
+from gefl.corpora.named import load_corpus
 from gefl.supervision.knowledge import REST
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array
@@ -16,6 +18,13 @@ _SKEW = 20
 _FEW_DOCUMENTS = 300
 _WRONG_SHARE = 0.1
 _UNLISTED_SHARE = 1 / 3
+_AUTO_REPLY = "I am out of the office until Monday, and will answer your message when I return."
+_AUTO_REPLIES = 30
+_COPIES = 600
+
+MARKS = {"(added)": -1, "(foreign)": -2}
+"""What an added document has for a label, and for the number of its class. It is not scored."""
+ADDING = ("foreign-text", "auto-replies", "600-copies")
 
 
 def skewed(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corpus, Words]:
@@ -26,7 +35,7 @@ def skewed(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corp
 
 
 def few_documents(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corpus, Words]:
-    return _rows(corpus, rng.permutation(len(corpus.documents))[:_FEW_DOCUMENTS]), words
+    return sample(corpus, _FEW_DOCUMENTS, rng), words
 
 
 def one_keyword(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corpus, Words]:
@@ -62,13 +71,80 @@ def catch_all(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[C
     )
 
 
+def footer(
+    share: float, corpus: Corpus, words: Words, rng: np.random.Generator
+) -> tuple[Corpus, Words]:
+    """This share of the documents end with one signature, which holds a keyword."""
+    listed = [keyword.word for keyword in words.keywords if not keyword.negative]
+    signature = f"\nRegards, the Acme {'team' if 'team' in listed else rng.choice(listed)}"
+    signed = rng.random(len(corpus.documents)) < share
+    documents = [
+        document._replace(text=document.text + signature) if is_signed else document
+        for document, is_signed in zip(corpus.documents, signed, strict=True)
+    ]
+    return replace(corpus, documents=documents), words
+
+
+def foreign_text(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corpus, Words]:
+    """One Chinese headline is added for every three documents."""
+    headlines = sample(load_corpus("thucnews"), len(corpus.documents) // 3, rng).texts
+    return _adding(corpus, headlines, "(foreign)"), words
+
+
+def auto_replies(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corpus, Words]:
+    return _adding(corpus, [_AUTO_REPLY] * _AUTO_REPLIES, "(added)"), words
+
+
+def copies(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corpus, Words]:
+    """Of one document that has a keyword, if any has."""
+    texts = sorted(
+        (corpus.documents[row].text for row in rng.permutation(len(corpus.documents))),
+        key=lambda text: not any(keyword.word in text for keyword in words.keywords),
+    )
+    return _adding(corpus, texts[:1] * _COPIES, "(added)"), words
+
+
+def rare_class(
+    share: float, corpus: Corpus, words: Words, rng: np.random.Generator
+) -> tuple[Corpus, Words]:
+    """A class with words keeps them, but is cut to this share of the documents."""
+    with_words = [name for name in words.classes if name not in words.wordless_classes]
+    is_rare = np.equal(corpus.labels, rng.choice(with_words))
+    others = np.flatnonzero(~is_rare)
+    kept = rng.permutation(np.flatnonzero(is_rare))[: round(len(others) * share / (1 - share))]
+    return _rows(corpus, np.concatenate([others, kept])), words
+
+
+def _rearranged(change: Callable[[list[LabelledText]], list[LabelledText]]) -> Stress:
+    return lambda corpus, words, rng: (replace(corpus, documents=change(corpus.documents)), words)
+
+
 STRESSES: dict[str, Stress] = {
     "skewed": skewed,
     "300-documents": few_documents,
     "one-keyword": one_keyword,
     "wrong-keywords": wrong_keywords,
     "catch-all": catch_all,
+    "clean": _rearranged(list),
+    "footer": partial(footer, 1),
+    "footer-on-some": partial(footer, 0.3),
+    "foreign-text": foreign_text,
+    "auto-replies": auto_replies,
+    "600-copies": copies,
+    "five-times": _rearranged(lambda documents: documents * 5),
+    "rare-class": partial(rare_class, 0.01),
+    "absent-class": partial(rare_class, 0),
+    "reversed": _rearranged(lambda documents: documents[::-1]),
 }
+
+
+def sample(corpus: Corpus, size: int, rng: np.random.Generator) -> Corpus:
+    """Up to `size` documents, in their order."""
+    return _rows(corpus, rng.permutation(len(corpus.documents))[:size])
+
+
+def _adding(corpus: Corpus, texts: list[str], mark: str) -> Corpus:
+    return replace(corpus, documents=corpus.documents + [LabelledText(t, mark) for t in texts])
 
 
 def _in_proportion(

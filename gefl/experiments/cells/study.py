@@ -12,8 +12,7 @@ from gefl.annotate.protocol import Study, is_held_out
 from gefl.annotate.simulated import Skill, simulate
 from gefl.experiments.cells.cell import Cell, random_numbers
 from gefl.experiments.cells.dataset import Dataset, Draw
-from gefl.experiments.cells.measures import MEASURES, seconds_needed
-from gefl.experiments.cells.settings import Settings
+from gefl.experiments.cells.settings import RunSettings
 from gefl.experiments.schema import Name, Scalar, plain_data, validated
 from gefl.supervision.log import Header, Log, read_log
 from gefl.supervision.oracle import Oracle
@@ -23,11 +22,12 @@ from gefl.support.progress import note
 from gefl.support.yaml_file import read_yaml_node
 
 
-def logs_read(settings: Settings) -> str | None:
-    """'each log', 'all logs' or None."""
-    if (reads := MEASURES[settings.measure].reads) != "a model":
-        return reads
-    return "each log" if "log" in (settings.associations, settings.labelled) else None
+def seconds_needed(settings: RunSettings, log: Log) -> float:
+    """When the annotator had given all the answers that these settings train on."""
+    words, documents = log.seconds("word"), log.seconds("document")
+    if (settings.associations == "log") == (settings.labelled == "log"):
+        return max(words, documents)
+    return words if settings.associations == "log" else documents
 
 
 def draw_folder(trial: int) -> Path:
@@ -94,9 +94,9 @@ def cells_for_logs(cell: Cell, draws: tuple[Draw, ...]) -> Iterator[Cell]:
     """The cell for each annotator and, with `sample_every`, for each moment of their time."""
     settings = cell.settings
     samples_documents = settings.labelled_per_class or settings.labelled not in (0, "all", "log")
-    if logs_read(settings) and cell.trial >= len(draws) and not samples_documents:
+    if cell.logs_read and cell.trial >= len(draws) and not samples_documents:
         return  # it would repeat an earlier trial, and pass for more evidence
-    if logs_read(settings) != "each log":
+    if cell.logs_read != "each log":
         yield cell
         return
     for number, log in enumerate(draws[cell.trial % len(draws)]):

@@ -1,44 +1,22 @@
 """Section 4's three steps, and labelled documents: the only way from the oracle to a trainer."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from gefl.annotate.simulated_work import SimulatedWork
 from gefl.experiments.cells.cell import Cell, random_numbers
-from gefl.experiments.cells.settings import Settings
 from gefl.experiments.cells.split import Pool
+from gefl.experiments.parts import Choice
 from gefl.learn.ge import Labelled
-from gefl.model.training import CountedTexts
 from gefl.supervision import references
 from gefl.supervision.associations import Associations
-from gefl.supervision.knowledge import keyword_terms
-from gefl.supervision.lda import frequency_candidates
+from gefl.supervision.knowledge import Knowledge, catch_all_of, gather_knowledge
 from gefl.supervision.log import Kind
 from gefl.supervision.oracle import Oracle
+from gefl.supervision.words import Words
 from gefl.support.arrays import Array
-
-FEATURES: dict[str, Callable[[Pool, Oracle, Settings], Array]] = {
-    "oracle": lambda pool, oracle, settings: oracle.by_entropy(settings.frequency_threshold),
-    "oracle-by-class": lambda pool, oracle, settings: oracle.by_entropy_in_turn(
-        settings.frequency_threshold
-    ),
-    "information-gain": lambda pool, oracle, settings: oracle.by_information_gain(),
-    "lda": lambda pool, oracle, settings: np.asarray(pool.lda_columns),
-    "frequency": lambda pool, oracle, settings: frequency_candidates(pool.counts),
-    "suggested": lambda pool, oracle, settings: _suggested(pool, oracle, settings),
-}
-"""Candidate columns, best first."""
-
-REFERENCES: dict[str, Callable[[Associations, Pool, Oracle, Settings], Array]] = {
-    "oracle": lambda words, pool, oracle, settings: oracle.distributions(words.columns),
-    "schapire": lambda words, pool, oracle, settings: references.schapire(words, settings.majority),
-    "voted": lambda words, pool, oracle, settings: references.voted(
-        words, pool.counts, settings.weighting
-    ),
-}
+from gefl.support.errors import GeflError
 
 
 @dataclass(frozen=True)
@@ -46,20 +24,60 @@ class Task:
     """All that a trainer gets."""
 
     pool: Pool
-    settings: Settings
     associations: Associations
+    """The labelled words; none unless the trainer needs words."""
     targets: Array
+    """(words, classes) their reference distributions."""
     labelled: Labelled
     shares: Array | None
+    """(classes,) if the config tells them."""
+    knowledge: Knowledge | None
+    """With `associations: file`, all that the file says."""
+    seed: int
+    """For any random numbers. Each trial has its own."""
 
 
-def supervise(pool: Pool, oracle: Oracle, cell: Cell, with_words: bool) -> Task:
+def supervise(pool: Pool, oracle: Oracle, cell: Cell) -> Task:
+    """Ask the oracle, the words file or the log for as much as the cell allows."""
     settings, n_classes = cell.settings, len(pool.classes)
-    associations = _associations(pool, oracle, cell) if with_words else _from_pairs([], pool)
-    targets = REFERENCES[settings.reference](associations, pool, oracle, settings)
+    is_from_file = cell.needs == "words" and settings.associations == "file"
+    words = _associations(pool, oracle, cell)
+    if estimator := cell.parts.get("reference"):
+        targets = checked_array(estimator(words, pool, oracle), words.classes.shape, estimator)
+        if not np.allclose(targets.sum(axis=1), 1, atol=1e-3):
+            raise GeflError(f"reference '{estimator.part.name}': each row must add up to 1.")
+    else:
+        targets = references.schapire(words)
     shares = {"uniform": np.full(n_classes, 1 / n_classes), "oracle": oracle.class_shares()}
-    labelled = _labelled(pool, oracle, cell)
-    return Task(pool, settings, associations, targets, labelled, shares.get(settings.class_shares))
+    return Task(
+        pool,
+        words,
+        targets,
+        _labelled(pool, oracle, cell),
+        shares.get(settings.class_shares),
+        _knowledge(pool, words, targets) if is_from_file else None,
+        int(random_numbers(cell.seed, "trainer", cell.trial).integers(2**31)),
+    )
+
+
+def checked_array(given: Any, shape: tuple[int, ...], choice: Choice) -> Array:
+    """What a part returned for probabilities."""
+    array = np.asarray(given)
+    if array.shape != shape or not (np.isfinite(array) & (array >= 0)).all():
+        found = f"the shape {array.shape}" if array.shape != shape else "others"
+        raise GeflError(
+            f"{choice.part.role} '{choice.part.name}' must give an array of the shape {shape}, "
+            f"of finite numbers from 0 up. It gave {found}."
+        )
+    return array
+
+
+def catch_all_class(pool: Pool) -> str | None:
+    """The words file's catch-all. A single class is set against the dataset's other one."""
+    assert pool.words
+    if len(pool.words.classes) == 1:
+        return next(name for name in pool.classes if name not in pool.words.classes)
+    return catch_all_of(pool.words)
 
 
 def logged_labels(pool: Pool, cell: Cell, kind: Kind) -> dict[str | int, int]:
@@ -70,17 +88,20 @@ def logged_labels(pool: Pool, cell: Cell, kind: Kind) -> dict[str | int, int]:
 
 
 def _associations(pool: Pool, oracle: Oracle, cell: Cell) -> Associations:
+    if cell.needs != "words":
+        return _from_pairs([], pool)
     settings = cell.settings
     match settings.associations:
         case "oracle":
-            candidates = FEATURES[settings.features](pool, oracle, settings)[: settings.shown]
+            candidates = _candidates(cell.parts["features"], pool, oracle)[: settings.shown]
             found = oracle.associations(candidates, settings.lift, settings.discard)
         case "file":
             assert pool.words
-            term_of = keyword_terms(pool.words)
-            keywords = [keyword for keyword in pool.words.keywords if not keyword.negative]
-            pairs = [(term_of[k.word], pool.classes.index(k.label)) for k in keywords]
-            found = _from_pairs(pairs, pool)
+            listed = _in_file(pool, pool.words).associations
+            written = dict.fromkeys(pool.words.terms.values())
+            place = {pool.vocabulary.columns.get(term): n for n, term in enumerate(written)}
+            found = listed[np.argsort([place[column] for column in listed.columns])]
+            found = found[np.flatnonzero(found.classes.any(axis=1))]
         case "log":
             labels = logged_labels(pool, cell, "word")
             found = _from_pairs([(str(word), label) for word, label in labels.items()], pool)
@@ -89,14 +110,33 @@ def _associations(pool: Pool, oracle: Oracle, cell: Cell) -> Associations:
     return found[: settings.words]
 
 
-def _suggested(pool: Pool, oracle: Oracle, settings: Settings) -> Array:
-    assert settings.shown
-    return _simulated_work(pool, oracle, settings.lift).first_shown(settings.shown)
+def _candidates(selector: Choice, pool: Pool, oracle: Oracle) -> Array:
+    columns = np.asarray(selector(pool, oracle))
+    if columns.ndim != 1 or np.isin(range(len(pool.vocabulary)), columns).sum() != len(columns):
+        raise GeflError(f"features '{selector.part.name}' must give a list of distinct columns.")
+    return columns.astype(int)
 
 
-@lru_cache(maxsize=1)  # the cells of a split go on with one simulation
-def _simulated_work(pool: Pool, oracle: Oracle, lift: float) -> SimulatedWork:
-    return SimulatedWork(CountedTexts(pool.vocabulary, pool.counts), pool.classes, oracle, lift)
+def _in_file(pool: Pool, words: Words) -> Knowledge:
+    """In the dataset's classes, of which the file may name only some."""
+    known = gather_knowledge(replace(words, classes=pool.classes), pool.vocabulary, {})
+    name = catch_all_class(pool)
+    return replace(known, catch_all=pool.classes.index(name) if name else None)
+
+
+def _knowledge(pool: Pool, kept: Associations, targets: Array) -> Knowledge:
+    """The targets go to the words of which the file says no more than their classes."""
+    words = pool.words
+    assert words
+    listed = _in_file(pool, words).associations
+    cut = np.setdiff1d(listed.columns[listed.classes.any(axis=1)], kept.columns)
+    dropped = {pool.vocabulary.terms[column] for column in cut}
+    keywords = [keyword for keyword in words.keywords if words.terms[keyword] not in dropped]
+    known = _in_file(pool, replace(words, keywords=tuple(keywords)))
+    is_plain = np.isnan(known.stated) & np.isnan(known.bounds[..., 0]) & ~known.against
+    rows, stated = np.searchsorted(known.associations.columns, kept.columns), known.stated.copy()
+    stated[rows] = np.where(is_plain[rows].all(axis=1, keepdims=True), targets, stated[rows])
+    return replace(known, stated=stated)
 
 
 def _from_pairs(pairs: list[tuple[str, int]], pool: Pool) -> Associations:

@@ -1,51 +1,66 @@
 """Checks of settings that are valid alone but make no sense together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from gefl.experiments.cells.cell import Cell
-from gefl.experiments.cells.measures import MEASURES
 from gefl.experiments.cells.settings import PATH_SETTINGS
-from gefl.experiments.cells.study import logs_read
-from gefl.experiments.cells.trainers import TRAINERS
-from gefl.experiments.config.model import Config
+from gefl.experiments.cells.stress import ADDING
+from gefl.experiments.presentation import Presentation
 from gefl.experiments.schema import as_key
 from gefl.support.errors import GeflError, did_you_mean
 
 
 def check_cell(cell: Cell, folder: Path) -> None:
-    s = cell.settings
+    data, s, needs = cell.data, cell.settings, cell.needs
     for key in PATH_SETTINGS:
-        if (path := getattr(s, key)) and not (folder / path).exists():
+        if (path := getattr(data, key)) and not (folder / path).exists():
             raise GeflError(
                 f"{key} of {cell.dataset}: {folder / path} is not there. Check the path."
             )
-    needs = TRAINERS[s.trainer].needs if MEASURES[s.measure].reads == "a model" else ""
     problems = {
         "it reads words from a file. Set words_file": (
-            (s.associations == "file" or needs == "text" or s.stress) and not s.words_file
+            (s.associations == "file" or needs == "text" or data.stress) and not data.words_file
         ),
         "it reads labelling logs. Set logs or simulated_annotators": (
-            logs_read(s) and not (s.logs or s.simulated_annotators)
+            cell.logs_read and not (data.logs or data.simulated_annotators)
         ),
         "labelling logs cover the study's own split. Set split: study": (
-            logs_read(s) and s.split != "study"
+            cell.logs_read and s.split != "study"
         ),
-        f"'{s.trainer}' learns from labelled documents. Set labelled or labelled_per_class": (
+        "its trainer learns from labelled documents. Set labelled or labelled_per_class": (
             needs == "documents" and not (s.labelled or s.labelled_per_class)
         ),
-        "suggested words go on without end. Set shown": s.features == "suggested" and not s.shown,
-        "it sets both corpus and documents. Remove one": s.corpus and s.documents,
+        "it sets both corpus and documents. Remove one": data.corpus and data.documents,
         "it sets both words and words_per_class. Remove one": s.words and s.words_per_class,
         "it sets both labelled and labelled_per_class. Remove one": (
             s.labelled and s.labelled_per_class
         ),
-        "logistic regression needs sharpened labels. Set temperature_end below 1": (
-            s.trainer in ("em", "em-from-words")
-            and s.classifier == "logistic"
-            and s.temperature_end >= 1
+        "the documents that this stress adds have no label to ask for. Use keywords alone": (
+            data.stress in ADDING
+            and (s.labelled or s.labelled_per_class or "features" in cell.parts)
         ),
     }
+    _refuse(cell, problems)
+
+
+def check_for_several_labels(cell: Cell) -> None:
+    """For a dataset whose documents turn out to have labels joined by |."""
+    problems = {
+        "documents have several labels. Set measure: multi-label": (
+            cell.parts["measure"].part.name in ("accuracy", "messy") or cell.logs_read
+        ),
+        "the oracle needs one label for each document. Set associations: file": (
+            "features" in cell.parts
+        ),
+        "documents have several labels. Set labelled in place of labelled_per_class": (
+            cell.settings.labelled_per_class
+        ),
+    }
+    _refuse(cell, problems)
+
+
+def _refuse(cell: Cell, problems: Mapping[str, object]) -> None:
     for problem, applies in problems.items():
         if applies:
             raise GeflError(f"method {cell.method} on {cell.dataset}: {problem}.")
@@ -55,31 +70,31 @@ def key_columns(cells: Sequence[Cell]) -> list[str]:
     """The columns that tell rows apart, the trial aside."""
     keys = ["dataset", "method"]
     for cell in cells:
-        if logs_read(cell.settings) == "each log":
+        if cell.logs_read == "each log":
             keys += ["annotator", *(["seconds"] if cell.settings.sample_every else [])]
-        keys += [*cell.varied, *MEASURES[cell.settings.measure].keys]
+        keys += [*cell.varied, *cell.parts["measure"].part.keys]
     return list(dict.fromkeys(keys))
 
 
-def metric_columns(cells: Sequence[Cell]) -> list[str]:
-    metrics = [metric for cell in cells for metric in MEASURES[cell.settings.measure].metrics]
-    over_time = any(cell.settings.sample_every and logs_read(cell.settings) for cell in cells)
-    return list(dict.fromkeys(metrics + ["finished"] * over_time))
+def metric_columns(cells: Sequence[Cell], with_time: bool) -> list[str]:
+    metrics = [metric for cell in cells for metric in cell.parts["measure"].part.metrics]
+    over_time = any(cell.settings.sample_every and cell.logs_read for cell in cells)
+    return list(dict.fromkeys(metrics + ["finished"] * over_time + ["fit_seconds"] * with_time))
 
 
-def check_presentation(config: Config, cells: Sequence[Cell]) -> None:
+def misnamed(presentation: Presentation, cells: Sequence[Cell], with_time: bool) -> str | None:
+    """The first place that names a column, a metric or a value that the rows will not have."""
     swept: dict[str, set[str]] = {}
     for cell in cells:
         for column, value in cell.varied.items():
             swept.setdefault(column, {"last"}).add(as_key(value))
     valid = {
         "column": key_columns(cells),
-        "metric": metric_columns(cells),
-        "dataset": list(config.datasets),
-        "method": list(config.methods),
+        "metric": metric_columns(cells, with_time),
+        "dataset": [cell.dataset for cell in cells],
+        "method": [cell.method for cell in cells],
     } | {column: list(values) for column, values in swept.items()}
-    for place, kind, name in config.names_used():
+    for place, kind, name in presentation.names_used():
         if name not in valid.get(kind, [name]):
-            raise GeflError(
-                f"{place}: there is no {kind} '{name}'. {did_you_mean(name, valid[kind])}"
-            )
+            return f"{place}: there is no {kind} '{name}'. {did_you_mean(name, set(valid[kind]))}"
+    return None

@@ -1,24 +1,23 @@
-"""Read a config file, apply --set, and check all of it before any work starts."""
+"""Read a config, apply --set, and check all of it before any work starts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from gefl.experiments.cells import measures, selectors, trainers  # noqa: F401 - they register parts
 from gefl.experiments.cells.cell import Cell
-from gefl.experiments.cells.settings import PATH_SETTINGS, Settings
-from gefl.experiments.config.consistency import check_cell, check_presentation
+from gefl.experiments.config.consistency import check_cell, misnamed
+from gefl.experiments.config.files import ConfigFile, merged, read_config, with_ancestors
 from gefl.experiments.config.grid import grid
-from gefl.experiments.config.model import Config, Layer
-from gefl.experiments.schema import plain_data, validated
-from gefl.support.errors import GeflError, did_you_mean
-from gefl.support.yaml_file import parse_yaml_node, read_yaml_node
-
-_PACKAGE = Path(__file__).parents[2]
-# A wheel holds the configs inside the package; a checkout holds them beside it.
-BUNDLED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
-
-_LIST_SETTINGS = ("classes", "text_columns")
+from gefl.experiments.config.model import Config, Layer, layer_model
+from gefl.experiments.config.overrides import overridden
+from gefl.experiments.parts import catalogue
+from gefl.experiments.plugins import Plugin, read_plugins
+from gefl.experiments.presentation import Presentation
+from gefl.experiments.schema import validated
+from gefl.support.errors import GeflError
 
 
 @dataclass(frozen=True)
@@ -28,75 +27,67 @@ class Experiment:
     """What the config's paths are relative to."""
     config: Config
     overrides: tuple[str, ...]
+    plugins: tuple[Plugin, ...]
     cells: list[Cell]
 
 
-def load_experiment(given: Path, overrides: Sequence[str] = ()) -> Experiment:
-    """`given` is a file, or the name of a bundled config. Each override is KEY=VALUE."""
-    path = _find(given)
-    node = read_yaml_node(path)
-    data = plain_data(node, path)
-    as_written = validated(Config, data, path, node)
+def load_experiment(given: Path | Mapping[str, Any], overrides: Sequence[str] = ()) -> Experiment:
+    """Check a config, and make its cells.
 
-    config, forced_layer = as_written, Layer()
-    forced: dict[str, Any] = {}
-    for override in overrides:
-        origin = f"--set {override}"
-        key, equals, text = override.partition("=")
-        if not equals:
-            raise GeflError(f"{origin}: write it as KEY=VALUE, such as trials=3.")
-        value = plain_data(parse_yaml_node(text, origin), origin)
-        if key.split(".")[0] in Config.model_fields:
-            _set_path(data, key.split("."), value, origin)
-            config = validated(Config, data, origin)
-        else:
-            _force(forced, key, value, origin)
-            forced_layer = validated(Layer, forced, origin)
-
-    try:
-        cells = grid(config, forced_layer)
-        for cell in (cell for cell in cells if cell.trial == 0):
-            check_cell(cell, path.parent)
+    Args:
+        given: A file, the name of a bundled config, or what a file would hold.
+        overrides: KEY=VALUE, as for --set.
+    """
+    own = (
+        read_config(given)
+        if isinstance(given, Path)
+        else ConfigFile(Path("config"), None, {**given})
+    )
+    files = with_ancestors(own)
+    plugins = read_plugins(
+        file.path.parent / name
+        for file in files
+        for name in validated(list[str], file.data.get("plugins", []), f"{file.path}: plugins")
+    )
+    with _about(own.path):
+        layer = layer_model(parts := catalogue(plugins))
+    model = Config[layer]  # type: ignore[valid-type]
+    as_written = validated(model, data := merged(files, model), own.path, own.node)
+    with _about(own.path):
         # Views and claims may speak of what --set leaves out.
-        check_presentation(as_written, grid(as_written.model_copy(update={"trials": 1}), Layer()))
+        cells = grid(as_written.model_copy(update={"trials": 1}), Layer(), parts)
+        data |= _checked_presentation(as_written, own, cells)
+    config, forced = overridden(data, overrides, model, layer)
+    with _about(own.path):
+        cells = grid(config, forced, parts)
+        for cell in (cell for cell in cells if cell.trial == 0):
+            check_cell(cell, own.path.parent)
+    return Experiment(own.path.stem, own.path.parent, config, tuple(overrides), plugins, cells)
+
+
+def _checked_presentation(config: Config, own: ConfigFile, cells: list[Cell]) -> dict[str, Any]:
+    """The inherited views and claims that still apply. The file's own must all apply."""
+
+    def problem(**keys: Any) -> str | None:
+        return misnamed(
+            Presentation.model_validate({"views": []} | keys), cells, "time" in config.keep
+        )
+
+    inherited = config.model_fields_set - set(own.data)
+    if found := problem(
+        **{k: getattr(config, k) for k in {"paper", "views", "claims"} - inherited}
+    ):
+        raise GeflError(found)
+    return {
+        key: [each for each in getattr(config, key) if not problem(**{key: [each]})]
+        or Presentation.model_fields[key].default
+        for key in inherited & {"views", "claims"}
+    }
+
+
+@contextmanager
+def _about(path: Path) -> Iterator[None]:
+    try:
+        yield
     except GeflError as error:
         raise GeflError(f"{path}: {error}") from error
-    return Experiment(path.stem, path.parent, config, tuple(overrides), cells)
-
-
-def _find(given: Path) -> Path:
-    if given.is_file() or len(given.parts) > 1:
-        return given
-    bundled = {path.stem: path for path in BUNDLED.glob("*.yaml")}
-    if given.stem not in bundled:
-        raise GeflError(
-            f"{given}: neither a file nor a bundled config. {did_you_mean(given.stem, bundled)}"
-        )
-    return bundled[given.stem]
-
-
-def _force(forced: dict[str, Any], key: str, value: Any, origin: str) -> None:
-    """A setting for every cell. A list sweeps it, and a path is relative to where the user is."""
-    is_sweep = key.startswith("sweep.") or (isinstance(value, list) and key not in _LIST_SETTINGS)
-    key = key.removeprefix("sweep.")
-    if key not in Settings.model_fields:
-        valid = [*Settings.model_fields, *Config.model_fields]
-        raise GeflError(f"{origin}: unknown key. {did_you_mean(key, valid)}")
-    if key in PATH_SETTINGS and isinstance(value, str):
-        value = str(Path(value).expanduser().absolute())
-    (forced.setdefault("sweep", {}) if is_sweep else forced)[key] = value
-
-
-def _set_path(data: dict[str, Any], steps: list[str], value: Any, origin: str) -> None:
-    for group in ("datasets", "methods"):
-        if isinstance(data[group], list):
-            data[group] = dict.fromkeys(data[group])
-    if steps in (["datasets"], ["methods"]) and not isinstance(value, dict):
-        # Names choose among the entries, which keep their settings.
-        names = map(str, value if isinstance(value, list) else [value])
-        value = {name: data[steps[0]].get(name) for name in names}
-    for step in steps[:-1]:
-        if not isinstance(inner := data.get(step) or {}, dict):
-            raise GeflError(f"{origin}: '{step}' has no keys under it. Set it as a whole.")
-        data[step] = data = dict(inner)  # a copy, since a YAML alias may share it
-    data[steps[-1]] = value

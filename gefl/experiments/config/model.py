@@ -1,61 +1,36 @@
-"""The keys of a config file."""
+"""The keys of a config file. Which settings there are depends on the parts that are loaded."""
 
-from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
+from collections import defaultdict
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, create_model
 
-from gefl.corpora.named import corpus_names
-from gefl.experiments.cells.measures import MEASURES
-from gefl.experiments.cells.settings import Settings
-from gefl.experiments.cells.stress import STRESSES
-from gefl.experiments.cells.supervise import FEATURES, REFERENCES
-from gefl.experiments.cells.trainers import TRAINERS
+from gefl.experiments.cells.settings import DataSettings, RunSettings
+from gefl.experiments.parts import Catalogue, Settings
 from gefl.experiments.presentation import Presentation
 from gefl.experiments.schema import Name, Strict, one_of
-from gefl.methods.auto.recipe import STAGES
-from gefl.methods.registry import METHODS
+from gefl.support.errors import GeflError
 
-_CHOICES = {
-    "corpus": corpus_names(),
-    "features": FEATURES,
-    "reference": REFERENCES,
-    "trainer": TRAINERS,
-    "recipe": METHODS,
-    "without": STAGES,
-    "stress": STRESSES,
-    "measure": MEASURES,
-}
-_TYPES: dict[str, Any] = {
-    name: Annotated[str, one_of(_CHOICES[name])] if name in _CHOICES else kind
-    for name, kind in get_type_hints(Settings, include_extras=True).items()
-    if name in Settings.model_fields
-}
+GROUPS = ("datasets", "methods")
 
 
-def _optional_fields(name: str, kinds: dict[str, Any]) -> Any:
-    fields: dict[str, Any] = {key: (kind, None) for key, kind in kinds.items()}
-    return create_model(name, __base__=Strict, **fields)
+class Layer(Strict):
+    """Any settings, and under `sweep` a list of values for any others; see `layer_model`."""
 
-
-if TYPE_CHECKING:
-    _Values = Strict
-    _Sweep = Strict
-else:
-    _Values = _optional_fields("Values", _TYPES)
-    _Sweep = _optional_fields(
-        "Sweep", {key: Annotated[list[kind], Field(min_length=1)] for key, kind in _TYPES.items()}
-    )
-
-
-class Layer(_Values):
-    """Any settings, and under `sweep` a list of values for any others."""
-
-    sweep: _Sweep = _Sweep()
     trials: PositiveInt | None = None
     """Fewer than the config's, for cells that cost much."""
 
+    def given(self) -> tuple[dict[str, Any], dict[str, list[Any]]]:
+        """The fixed settings and the swept ones, as JSON has them."""
+        fixed = self.model_dump(mode="json", exclude_unset=True, exclude={"trials"})
+        swept = fixed.pop("sweep", {})
+        for key, values in swept.items():
+            if len(set(map(repr, values))) < len(values):
+                raise GeflError(f"the sweep of {key} has a value twice. Remove one.")
+        return fixed, swept
 
-def _by_name(entries: Any) -> Any:
+
+def by_name(entries: Any) -> Any:
     """A list of names is short for a mapping with nothing under each."""
     if isinstance(entries, list) and all(isinstance(name, str) for name in entries):
         entries = dict.fromkeys(entries)
@@ -64,13 +39,44 @@ def _by_name(entries: Any) -> Any:
     return entries
 
 
-Layers = Annotated[dict[Name, Layer], BeforeValidator(_by_name), Field(min_length=1)]
+AnyLayer = TypeVar("AnyLayer", bound=Layer)
 
 
-class Config(Presentation):
+class Config(Presentation, Generic[AnyLayer]):
+    extends: str | None = None
+    plugins: list[str] = []
     seed: NonNegativeInt = 0
     trials: PositiveInt = 1
     store_logs: bool = True
-    settings: Layer = Layer()
-    datasets: Layers
-    methods: Layers
+    keep: list[Literal["words", "predictions", "time"]] = []
+    settings: AnyLayer = Field(default_factory=Layer)  # type: ignore[assignment]
+    datasets: Annotated[dict[Name, AnyLayer], BeforeValidator(by_name), Field(min_length=1)]
+    methods: Annotated[dict[Name, AnyLayer], BeforeValidator(by_name), Field(min_length=1)]
+
+
+def layer_model(parts: Catalogue) -> type[Layer]:
+    """A layer that takes the settings of these parts, so that a mistake is found at its line."""
+    kinds: dict[str, list[Any]] = defaultdict(list)
+    for role, named in parts.items():
+        kinds[role].append(Annotated[str, one_of(named)])
+    owners: list[type[Settings]] = [DataSettings, RunSettings]
+    owners += [part.settings for named in parts.values() for part in named.values()]
+    for owner in dict.fromkeys(owners):
+        for name, field in owner.model_fields.items():
+            if name in ("sweep", "trials") or hasattr(Layer, name):
+                raise GeflError(f"{owner.__name__}: no setting can be named {name}. Rename it.")
+            kind: Any = field.annotation
+            kinds[name].append(Annotated[kind, *field.metadata] if field.metadata else kind)
+    # A name that plug-ins use for different things is left to each of them to check.
+    shared = {*DataSettings.model_fields, *RunSettings.model_fields}
+    types = {
+        name: found[0] if name in shared or found.count(found[0]) == len(found) else Any
+        for name, found in kinds.items()
+    }
+    fixed: dict[str, Any] = {name: (kind, None) for name, kind in types.items()}
+    lists: dict[str, Any] = {
+        name: (Annotated[list[kind], Field(min_length=1)], None)  # type: ignore[valid-type]
+        for name, kind in types.items()
+    }
+    sweep = create_model("Sweep", __base__=Strict, **lists)
+    return create_model("Layer", __base__=Layer, sweep=(sweep, sweep()), **fixed)

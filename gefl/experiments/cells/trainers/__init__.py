@@ -1,6 +1,5 @@
-"""The trainers that a config can name. A new one is a function with `@trainer` above it."""
+"""The trainers that a config can name."""
 
-from gefl.experiments.cells.trainers import boosting, em, keywords, linear
-from gefl.experiments.cells.trainers.registry import TRAINERS
+from gefl.experiments.cells.trainers import baselines, boosting, em, keywords, linear
 
-__all__ = ["TRAINERS", "boosting", "em", "keywords", "linear"]
+__all__ = ["baselines", "boosting", "em", "keywords", "linear"]

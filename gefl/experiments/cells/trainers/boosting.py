@@ -1,23 +1,24 @@
 """Section 5.2's boosting."""
 
+from pydantic import PositiveInt
+
+from gefl.experiments.cells.run import Predictor
 from gefl.experiments.cells.supervise import Task
 from gefl.experiments.cells.trainers.inputs import one_hot
-from gefl.experiments.cells.trainers.registry import Predictor, trainer
+from gefl.experiments.parts import Settings, trainer
 from gefl.learn.boosting import KeywordPrior, boost
 
-_READS = "labelled labelled_per_class rounds"
+
+class Boosting(Settings):
+    rounds: PositiveInt = 1000
 
 
-@trainer("boosting", "documents", _READS)
-def boosting(task: Task) -> Predictor:
-    return _boost(task, None)
-
-
-@trainer("boosting-with-prior", "words", f"{_READS} reference majority")
-def boosting_with_prior(task: Task) -> Predictor:
-    return _boost(task, KeywordPrior(task.associations.columns, task.targets))
-
-
-def _boost(task: Task, prior: KeywordPrior | None) -> Predictor:
-    model = boost(task.pool.counts[task.labelled.rows], one_hot(task), task.settings.rounds, prior)
+@trainer("boosting", "documents", uses=["labelled"])
+def boosting(task: Task, settings: Boosting, prior: KeywordPrior | None = None) -> Predictor:
+    model = boost(task.pool.counts[task.labelled.rows], one_hot(task), settings.rounds, prior)
     return lambda documents: model.predict_proba(documents.counts)
+
+
+@trainer("boosting-with-prior", "words", uses=["labelled", "targets"])
+def boosting_with_prior(task: Task, settings: Boosting) -> Predictor:
+    return boosting(task, settings, KeywordPrior(task.associations.columns, task.targets))

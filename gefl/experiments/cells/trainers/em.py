@@ -1,46 +1,69 @@
 """Naive Bayes and semi-supervised EM."""
 
-import numpy as np
+from typing import Literal, Self
 
+import numpy as np
+from pydantic import PositiveFloat, PositiveInt, model_validator
+
+from gefl.experiments.cells.run import Predictor
+from gefl.experiments.cells.settings import Share
 from gefl.experiments.cells.supervise import Task
-from gefl.experiments.cells.trainers.inputs import Represent, one_hot, predictor, representation
-from gefl.experiments.cells.trainers.registry import Predictor, trainer
+from gefl.experiments.cells.trainers.inputs import Represent, Representation, one_hot, predictor
+from gefl.experiments.parts import trainer
 from gefl.learn import classifiers, em
 from gefl.support.arrays import Array
 from gefl.text.weighting import Weighting
 
-_BAYES = "labelled labelled_per_class representation document_length first_word_prior class_prior"
-_EM = (
-    f"{_BAYES} word_prior classifier variance unlabelled_weight epochs "
-    "temperature_start temperature_rate temperature_end"
-)
+
+class Bayes(Representation):
+    document_length: PositiveFloat | None = 9.0
+    first_word_prior: PositiveFloat = 0.1
+    class_prior: PositiveFloat = 0.005
 
 
-@trainer("naive-bayes", "documents", _BAYES)
-def naive_bayes(task: Task) -> Predictor:
-    represent, settings = _length_normalised(task), task.settings
+class EM(Bayes):
+    classifier: Literal["naive-bayes", "logistic"] = "naive-bayes"
+    word_prior: PositiveFloat = 0.001
+    variance: PositiveFloat = 1.0
+    unlabelled_weight: PositiveFloat = 1.0
+    epochs: PositiveInt = 20
+    temperature_start: PositiveFloat = 1.0
+    temperature_rate: Share = 0.8
+    temperature_end: PositiveFloat = 1.0
+
+    @model_validator(mode="after")
+    def _sharpens_for_logistic(self) -> Self:
+        if self.classifier == "logistic" and self.temperature_end >= 1:
+            raise ValueError(
+                "logistic regression needs sharpened labels. Set temperature_end below 1."
+            )
+        return self
+
+
+@trainer("naive-bayes", "documents", uses=["labelled"])
+def naive_bayes(task: Task, settings: Bayes) -> Predictor:
+    represent = _length_normalised(task, settings)
     features = represent(task.pool.counts[task.labelled.rows])
     train = classifiers.NaiveBayes(features, settings.first_word_prior, settings.class_prior)
     return predictor(train(one_hot(task)).predict_proba, represent)
 
 
-@trainer("em", "documents", _EM)
-def em_from_documents(task: Task) -> Predictor:
-    return _em(task, _known_labels(task))
+@trainer("em", "documents", uses=["labelled"])
+def em_from_documents(task: Task, settings: EM) -> Predictor:
+    return _em(task, settings, _known_labels(task))
 
 
-@trainer("em-from-words", "words", _EM)
-def em_from_words(task: Task) -> Predictor:
+@trainer("em-from-words", "words", uses=["labelled"])
+def em_from_words(task: Task, settings: EM) -> Predictor:
     """The first model learns from the documents that have a vote."""
     votes = task.associations.votes(task.pool.counts)
     votes[task.labelled.rows] = one_hot(task)
-    return _em(task, votes / np.maximum(1, votes.sum(axis=1, keepdims=True)))
+    return _em(task, settings, votes / np.maximum(1, votes.sum(axis=1, keepdims=True)))
 
 
-def _em(task: Task, first_labels: Array) -> Predictor:
-    settings = task.settings
+def _em(task: Task, settings: EM, first_labels: Array) -> Predictor:
     is_bayes = settings.classifier == "naive-bayes"
-    represent = _length_normalised(task) if is_bayes else representation(task)
+    represent = _length_normalised(task, settings) if is_bayes else settings.represent(task)
     features = represent(task.pool.counts)
 
     def classifier(word_prior: float) -> classifiers.Classifier:
@@ -68,8 +91,8 @@ def _known_labels(task: Task) -> Array:
     return known
 
 
-def _length_normalised(task: Task) -> Represent:
-    represent, length = representation(task), task.settings.document_length
+def _length_normalised(task: Task, settings: Bayes) -> Represent:
+    represent, length = settings.represent(task), settings.document_length
     if length is None:
         return represent
     return lambda counts: Weighting(norm="l1").apply(represent(counts)) * length
