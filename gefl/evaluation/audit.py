@@ -21,7 +21,7 @@ from gefl.support.errors import GeflError
 
 MIN_FOR_A_CLASS = 5
 """Precision and recall are given only if they rest on this many audited documents."""
-_MIN_ABOVE_THRESHOLD = 10
+_MIN_ABOVE_THRESHOLD = 20
 _THRESHOLDS = 20
 _CONFUSIONS = 5
 

@@ -51,9 +51,9 @@ def snorkel(folder: Path) -> Rows:
     python = os.environ.get("SNORKEL_PYTHON") or sys.exit("Set SNORKEL_PYTHON to one with snorkel.")
     experiment = load_experiment(Path("keywords"))
     accuracies = []
-    for name, settings in {cell.dataset: cell.settings for cell in experiment.cells}.items():
-        dataset = load_dataset(settings.data, experiment.folder)
-        words = yaml.safe_load((experiment.folder / str(settings.words_file)).read_bytes())
+    for name, data in {cell.dataset: cell.data for cell in experiment.cells}.items():
+        dataset = load_dataset(data, experiment.folder)
+        words = yaml.safe_load((experiment.folder / str(data.words_file)).read_bytes())
         (task := folder / "task.json").write_text(json.dumps([dataset.texts, words]))
         output = cost(
             [python, Path(__file__).resolve().with_name("snorkel_peer.py"), task], folder

@@ -9,7 +9,8 @@ import inputs
 from inputs import WORDS, short_documents
 from measure import GEFL, Cost, Rows, cost
 
-from gefl.experiments.cells.trainers import TRAINERS
+import gefl.experiments.cells.trainers  # noqa: F401 - registers them
+from gefl.experiments.parts import catalogue
 
 
 def _growth(name: str, run: Callable[[Path], Cost], folder: Path, usual: int) -> dict[str, str]:
@@ -80,9 +81,10 @@ def library(folder: Path) -> Rows:
 
 def trainers(folder: Path) -> Rows:
     """One cell of `gefl run`, by the number of documents; one in twenty is labelled if need be."""
+    known = catalogue()["trainer"]
 
     def run(trainer: str, docs: Path) -> Cost:
-        wants_labels = TRAINERS[trainer].needs == "documents" or "boosting" in trainer
+        wants_labels = known[trainer].needs == "documents" or "boosting" in trainer
         settings = {"documents": str(docs), "associations": "file", "words_file": str(WORDS)}
         labelled = {"labelled": int(docs.stem.split("-")[1]) // 20} if wants_labels else {}
         config = {"datasets": {"generated": settings}, "methods": {trainer: labelled}}
@@ -91,7 +93,7 @@ def trainers(folder: Path) -> Rows:
         manifest = json.loads((folder / "results/one/manifest.json").read_text())
         return whole._replace(seconds=max(0.01, manifest["timings"]["cell_seconds"]))
 
-    for name in TRAINERS:
+    for name in known:
         yield _growth(name, lambda docs, name=name: run(name, docs), folder, 10_000)
 
 

@@ -12,7 +12,7 @@ import polars as pl
 import yaml
 
 from gefl.corpora.named import load_corpus
-from gefl.experiments.config.experiment import BUNDLED
+from gefl.experiments.config.files import BUNDLED
 
 WORDS = BUNDLED / "words" / "ng20.yaml"
 _LETTERS = str.maketrans("0123456789", "bcdfghjklm")

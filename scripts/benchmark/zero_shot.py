@@ -18,7 +18,7 @@ import yaml
 from measure import GEFL, Rows, cost
 
 from gefl.corpora.named import load_corpus
-from gefl.experiments.config.experiment import BUNDLED
+from gefl.experiments.config.files import BUNDLED
 from gefl.support.cache import digest
 from gefl.text.encoder import load_encoder
 

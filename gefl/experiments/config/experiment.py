@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gefl.experiments.cells import measures, selectors, trainers  # noqa: F401 - they register parts
+from gefl.experiments.cells import audits, measures, selectors, trainers  # noqa: F401 - register
 from gefl.experiments.cells.cell import Cell
 from gefl.experiments.config.consistency import check_cell, misnamed
 from gefl.experiments.config.files import ConfigFile, merged, read_config, with_ancestors
