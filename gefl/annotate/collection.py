@@ -1,34 +1,68 @@
 """The documents on the page, from a user's file or a named corpus."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from functools import cached_property
 
+import numpy as np
+
+from gefl.annotate.protocol import documents_digest
 from gefl.corpora.documents import Documents, DocumentSource, read_documents
-from gefl.corpora.named import corpus_names, load_corpus
+from gefl.support.arrays import Array
+from gefl.support.errors import GeflError
 
-_MAX_SHOWN = 20_000
+_MAX_CLASSES_FROM_LABELS = 100
 
 
-@dataclass(frozen=True)
 class Collection:
-    name: str
-    documents: Documents
-    """Any labels here are only scored against."""
+    """Answers know a document by its key, a digest of its text, so files can be sorted or grow.
 
-    @property
-    def label_names(self) -> list[str]:
-        return sorted(set(self.documents.labels) - {""})
+    Args:
+        name: What the page calls the documents.
+        documents: Any labels that they have are only scored against.
+    """
 
-    def excerpt(self, row: int, characters: int = _MAX_SHOWN) -> str:
-        text = self.documents.texts[row].strip()
-        return text[:characters] + "…" * (len(text) > characters)
+    def __init__(self, name: str, documents: Documents) -> None:
+        self.name, self.documents = name, documents
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    @cached_property
+    def digest(self) -> str:
+        return documents_digest(self.documents.written)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [documents_digest([text])[:16] for text in self.documents.written]
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        """The first row with each key."""
+        return dict(zip(self.keys[::-1], range(len(self))[::-1], strict=True))
+
+    @cached_property
+    def originals(self) -> Array:
+        """(documents,) the first row with the same text."""
+        return np.array([self.row_of[key] for key in self.keys])
+
+    def rows_among(self, keys: Iterable[str]) -> Array:
+        """(documents,) true for every copy of these documents."""
+        return np.isin(self.originals, [self.row_of[key] for key in keys if key in self.row_of])
+
+    def label_names(self, separator: str | None = None) -> list[str]:
+        """The classes that the documents' own labels name. `separator` joins several in one."""
+        names = set(self.documents.labels)
+        if separator:
+            names = {name.strip() for label in names for name in label.split(separator)}
+        if len(names := names - {""}) > _MAX_CLASSES_FROM_LABELS:
+            raise GeflError(
+                f"{self.name}: its label column has {len(names):,} different values. "
+                "Check --label-column, or name the classes with --classes."
+            )
+        return sorted(names)
 
 
 def load_collection(source: DocumentSource) -> Collection:
-    """A file or folder of that name wins over a named corpus."""
-    if (name := str(source.path)) in corpus_names() and not source.path.exists():
-        corpus = load_corpus(name)
-        ids = [str(number + 1) for number in range(len(corpus.documents))]
-        documents = Documents(ids, corpus.texts, corpus.labels)
-    else:
-        documents = read_documents(source, with_labels=bool(source.label_column))
+    with_labels = bool(source.label_column) or source.is_corpus
+    documents = read_documents(source, with_labels, with_columns=True)
     return Collection(source.path.name or str(source), documents)

@@ -1,16 +1,17 @@
-"""The files that the page offers."""
+"""The files that the page offers. Tables carry the user's own ids and columns."""
 
+from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import polars as pl
-
-from gefl.corpora.documents import Documents
+from gefl.corpora.documents import Documents, as_text
 from gefl.model.model_file import save_model
 from gefl.model.text_model import TextModel
 from gefl.render.predictions_file import write_predictions
-from gefl.support.spreadsheet import inert
+from gefl.support.spreadsheet import table_bytes
+
+_NO_CLASS = "(none)"
 
 
 def model_bytes(model: TextModel) -> bytes:
@@ -24,9 +25,15 @@ def predictions_csv(model: TextModel, documents: Documents) -> bytes:
     return file.getvalue()
 
 
-def labelled_csv(documents: Documents, labels: dict[int, str]) -> bytes:
-    """Every document, with the page's labels: for `gefl train --label-column label`."""
-    given = [labels.get(row, "") for row in range(len(documents))]
-    columns = {"id": documents.ids, "text": documents.texts, "label": given}
-    table = pl.DataFrame({name: inert(cells) for name, cells in columns.items()})
-    return table.write_csv(include_bom=True).encode()
+def labelled_csv(documents: Documents, labels: Mapping[int, str]) -> bytes:
+    """Every document, with `labels` by row: for `gefl train --label-column label`."""
+    given = [labels.get(row, "") or _NO_CLASS * (row in labels) for row in range(len(documents))]
+    columns = {"id": documents.ids, "text": documents.written, "label": given}
+    for heading, cells in documents.columns:
+        texts = list(map(as_text, cells))
+        if heading.casefold() == "text" and texts == documents.written:
+            continue
+        while heading.casefold() in map(str.casefold, columns):
+            heading = f"input_{heading}"
+        columns[heading] = texts
+    return table_bytes(columns)

@@ -1,85 +1,84 @@
 """What the page shows of a model, and how that differs from the model before."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from itertools import count
 
 import numpy as np
 
 from gefl.annotate.collection import Collection
-from gefl.annotate.preview import Preview
+from gefl.annotate.server import Json
 from gefl.evaluation.diagnosis import summarise_classes
-from gefl.evaluation.scores import evaluate_pairs
+from gefl.evaluation.scores import classes_in, evaluate_pairs
 from gefl.model.explanation import learned_words
-from gefl.model.text_model import Predictions
+from gefl.model.training import Training
 from gefl.render.training_report import training_warnings
-from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
 
 _LEARNED_WORDS = 6
+_versions = count(1)
 
 
-@dataclass(frozen=True)
 class Overview:
-    shown: dict[str, Any]
-    warnings: list[str]
-    labels: Array
-    """(documents,) the predicted class names."""
-    confidence: Array
-    least_certain: Array
-    """Rows, by the margin between their two likeliest classes."""
+    """All is worked out here, in the background, so that no request waits for it.
 
-    def verdict(self, row: int) -> dict[str, Any]:
-        return {"label": self.labels[row], "confidence": float(self.confidence[row])}
+    Attributes:
+        labels: (documents,) each one's label, as `gefl predict` writes it.
+        shown: The figures, for the page.
+    """
 
-
-def overview_of(
-    fitted: Preview, collection: Collection, before: Overview | None, is_full: bool = False
-) -> Overview:
-    (model, counts, knowledge), predictions = fitted
-    labels = np.array(predictions.labels(), dtype=object)
-    warnings = list(training_warnings(fitted.training))
-    learned = learned_words(model, _LEARNED_WORDS + len(knowledge.associations))
-    classes = {
-        summary.name: {
-            "share": summary.share,
-            "coverage": summary.coverage,
-            "is_catch_all": number == knowledge.catch_all,
-            "learned": [e.term for e in learned[summary.name] if not e.is_keyword][:_LEARNED_WORDS],
+    def __init__(
+        self, training: Training, collection: Collection, before: "Overview | None"
+    ) -> None:
+        self.training = training
+        self.predictions = training.model.predict_counts(training.counts)
+        self.labels = np.array(self.predictions.labels(), dtype=object)
+        self.confidence = self.predictions.confidence
+        self.warnings = list(training_warnings(training))
+        _, counts, knowledge = training
+        self._figures: Json = {
+            "classes": self._classes(),
+            "coverage": float(knowledge.associations.votes(counts).any(axis=1).mean()),
+            "accuracy": self._accuracy(collection),
         }
-        for number, summary in enumerate(summarise_classes(fitted.training, predictions))
-    }
-    figures = {
-        "classes": classes,
-        "coverage": float(knowledge.associations.votes(counts).any(axis=1).mean()),
-        "accuracy": _accuracy(fitted, labels, collection, warnings),
-    }
-    shown = figures | {
-        "is_full": is_full,
-        "moved": before and int((labels != before.labels).sum()),
-        "before": before and {name: before.shown[name] for name in figures},
-    }
-    return Overview(shown, warnings, labels, predictions.confidence, _by_margin(predictions))
+        self.shown: Json = self._figures | {
+            "version": next(_versions),
+            "moved": before and int((self.labels != before.labels).sum()),
+            "before": before and before._figures,
+        }
 
+    def _classes(self) -> Json:
+        model, _, knowledge = self.training
+        learned = learned_words(model, _LEARNED_WORDS + len(knowledge.associations))
+        return {
+            summary.name: {
+                "share": summary.share,
+                "coverage": summary.coverage,
+                "is_catch_all": number == knowledge.catch_all,
+                "learned": [e.term for e in learned[summary.name] if not e.is_keyword][
+                    :_LEARNED_WORDS
+                ],
+            }
+            for number, summary in enumerate(summarise_classes(self.training, self.predictions))
+        }
 
-def _accuracy(
-    fitted: Preview, predicted: Array, collection: Collection, warnings: list[str]
-) -> float | None:
-    """As `gefl evaluate` has it, but without the documents that were labelled on the page."""
-    if not collection.documents.labels:
-        return None
-    both = np.array(collection.documents.labels, dtype=object), predicted
-    taught = fitted.training.knowledge.labelled_rows
-    pairs = Counter(zip(*(np.delete(labels, taught) for labels in both), strict=True))
-    try:
-        model = fitted.training.model
-        return evaluate_pairs(pairs, model, collection.name, warnings.append).accuracy
-    except GeflError as error:
-        warnings.append(str(error))
-        return None
-
-
-def _by_margin(predictions: Predictions) -> Array:
-    """Documents with no known word come last: their labels would teach nothing."""
-    second, best = np.sort(predictions.probabilities, axis=1)[:, -2:].T
-    return np.argsort(np.where(predictions.known, best - second, np.inf), kind="stable")
+    def _accuracy(self, collection: Collection) -> float | None:
+        """As `gefl evaluate` has it, but without the documents that were labelled on the page."""
+        taught = self.training.knowledge.labelled_rows
+        named = {
+            name.casefold() for x in set(collection.documents.labels) for name in classes_in(x)
+        }
+        if not named or len(taught) == len(collection):
+            return None
+        model = self.training.model
+        if named.isdisjoint(map(str.casefold, model.classes)):
+            self.warnings.append(
+                f"No accuracy: the labels in {collection.name} name other classes."
+            )
+            return None
+        both = np.array(collection.documents.labels, dtype=object), self.labels
+        pairs = Counter(zip(*(np.delete(labels, taught) for labels in both), strict=True))
+        try:
+            return evaluate_pairs(pairs, model, collection.name, self.warnings.append).accuracy
+        except GeflError as error:
+            self.warnings.append(str(error))
+            return None

@@ -1,30 +1,57 @@
-"""Serve one mode of the page on the loopback address."""
+"""Serve one mode of the page on the loopback address, and to no other web site."""
 
 import mimetypes
 import os
+import re
 import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import uvicorn
-from fastapi import APIRouter, FastAPI, Request
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 
-from gefl.annotate.guard import guard
 from gefl.support.errors import GeflError
+
+Json = dict[str, Any]
 
 _STATIC = Path(__file__).with_name("static")
 _LOOPBACK = "127.0.0.1"
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # any port, for the sake of SSH tunnels
+_SUBJECT = "Gefl-Subject"
+_OTHER_SUBJECT = (
+    "The server was restarted on other documents or files, so nothing here is saved. "
+    "Reload the page."
+)
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
 
 
-def create_app(page: str, routes: APIRouter) -> FastAPI:
+def create_app(page: str, routes: APIRouter, subject: str) -> FastAPI:
+    """The web application of one mode.
+
+    Args:
+        page: The name of its HTML file.
+        routes: What it serves under /api.
+        subject: A digest of what is being labelled, and of where answers go. A tab sends back the
+            first one that it saw, and is refused by a server with another.
+    """
     mimetypes.add_type("text/javascript", ".js")  # Windows can call it plain text
     app = FastAPI(openapi_url=None)
-    app.middleware("http")(guard)
     app.include_router(routes, prefix="/api")
     app.mount("/static", StaticFiles(directory=_STATIC))
 
@@ -33,8 +60,20 @@ def create_app(page: str, routes: APIRouter) -> FastAPI:
         return FileResponse(_STATIC / page)
 
     @app.exception_handler(GeflError)
-    def refuse(request: Request, error: GeflError) -> JSONResponse:
+    def refuse(request: Request, error: Exception) -> Response:
         return JSONResponse({"error": str(error)}, 409)
+
+    @app.middleware("http")
+    async def guard(
+        request: Request, proceed: Callable[[Request], Awaitable[Response]]
+    ) -> Response:
+        if not _is_own(request):
+            return PlainTextResponse("Open the address that `gefl label` printed.", 403, _HEADERS)
+        if request.headers.get(_SUBJECT, subject) != subject:
+            return JSONResponse({"error": _OTHER_SUBJECT}, 409, _HEADERS)
+        response = await proceed(request)
+        response.headers.update(_HEADERS | {_SUBJECT: subject})
+        return response
 
     return app
 
@@ -65,3 +104,15 @@ def serve(app: FastAPI, listener: socket.socket, open_browser: bool) -> None:
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+
+
+def _is_own(request: Request) -> bool:
+    host = request.headers.get("host", "")
+    own_origin = f"http://{host}"
+    # Browsers send no Origin with a plain GET, but do say which site asked for it.
+    is_foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+    return (
+        bool(_OWN_HOST.fullmatch(host))
+        and request.headers.get("origin", own_origin) == own_origin
+        and not (is_foreign and request.url.path != "/")
+    )

@@ -1,155 +1,192 @@
-"""Work mode's state: what is saved, what to ask next and what the model makes of it."""
+"""Work mode: what is saved, what to ask next and what the model makes of it, over HTTP."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated
 
-import numpy as np
+from fastapi import APIRouter, Body, FastAPI, Query, Response
+from threadpoolctl import threadpool_limits
 
+from gefl.annotate import downloads
 from gefl.annotate.collection import Collection
-from gefl.annotate.models import Models, Taught
-from gefl.annotate.overview import Overview
-from gefl.annotate.preview import PREVIEW_METHOD
-from gefl.annotate.protocol import documents_digest
-from gefl.annotate.snippets import snippets
-from gefl.annotate.term_index import TermIndex
+from gefl.annotate.live_audit import LiveAudit
+from gefl.annotate.live_model import LiveModel, TrainingOptions
+from gefl.annotate.preview import Preview
+from gefl.annotate.review import Review, Selection
+from gefl.annotate.server import Json, create_app
 from gefl.annotate.word_queue import WordQueue
-from gefl.supervision.editing.answers import WorkAnswer, typed_name
-from gefl.supervision.editing.store import Saved, Store
-from gefl.supervision.missing_words import near_spellings
-from gefl.supervision.words import Keyword
+from gefl.evaluation.scores import SEPARATOR
+from gefl.methods.registry import method_named
+from gefl.model.text_model import TextModel
+from gefl.supervision.editing.actions import Action, Saved, typed_name, typed_names
+from gefl.supervision.editing.history import History, Labels
+from gefl.supervision.editing.store import Store
+from gefl.support.cache import digest
 from gefl.support.errors import GeflError
-from gefl.text.tokens import normalise
-
-Json = dict[str, Any]
-
-_LISTED = 12
-_EXCERPT = 220
 
 
 class WorkSession:
-    def __init__(self, collection: Collection, store: Store, method: str) -> None:
-        self.collection, self.store = collection, store
-        texts = collection.documents.texts
-        # Labels follow a document's text, so they survive sorting the file or adding to it.
-        self._keys = [documents_digest([text])[:16] for text in texts]
-        self._row_of = dict(zip(self._keys[::-1], range(len(texts))[::-1], strict=True))
-        self._random_order = np.random.default_rng(0).permutation(len(texts))
-        self._index = TermIndex(texts)
-        self._queue = WordQueue(self._index.counted)
-        self.models = Models(collection, self._index, self._queue, method)
+    """A words file, the documents, and a model that follows both.
 
-    def taught(self, saved: Saved | None = None) -> Taught:
-        saved = saved or self.store.read()
-        return Taught(saved.words, {row: str(a.label) for row, a in self._labelled(saved).items()})
+    Args:
+        collection: The documents.
+        words_path: The words file to start or add to.
+        classes: To add to it. With none in either, the documents' labels name them.
+        options: How to train.
+    """
+
+    def __init__(
+        self,
+        collection: Collection,
+        words_path: Path,
+        classes: Sequence[str],
+        options: TrainingOptions,
+    ) -> None:
+        method_named(options.method)
+        threadpool_limits(1, "blas")  # its idle threads spin, and would hold up answers and refits
+        self._collection, self._store = collection, Store(words_path)
+        self._multi_label = options.multi_label
+        if not (self._store.read().words.classes or classes):
+            classes = collection.label_names(SEPARATOR if options.multi_label else None)
+        self._store.add_classes(list(map(typed_name, classes)))
+        self._model = LiveModel(collection, options)
+        self._queue = WordQueue(self._model.counted)
+        self._review = Review(collection, self._model.counted, options.multi_label)
+        self._word = lru_cache(64)(self._review.word)
+        self._audit = LiveAudit(collection, options.multi_label)
+        self._model.start(
+            lambda new: self._queue.learn_from(Preview(new.training, new.predictions))
+        )
+        self._refresh()
+
+    def app(self) -> FastAPI:
+        routes = APIRouter()
+        for read in (self.state, self.words, self.listing, self.excerpts, self.document):
+            routes.get(f"/{read.__name__}")(read)
+        routes.post("/actions")(self.act)
+        routes.delete("/actions/{action_id}")(self.undo)
+        routes.get("/files/{name}")(self.file)
+        words_file = str(self._store.words_path.resolve())
+        subject = digest(self._collection.digest, words_file, self._multi_label)
+        return create_app("work.html", routes, subject)
 
     def state(self) -> Json:
-        """Also starts a refit if anything has changed, here or in an editor."""
-        saved = self.store.read()
-        taught = self.taught(saved)
-        term = self._queue.front(_answered_terms(saved))
-        word = term and self.word(term)
-        self.models.refitter.request(taught)
-        is_refitting = self.models.refitter.is_busy
-        overview = self.models.overview(taught)
-        unanswered = list(islice(self._unanswered(saved, overview), _LISTED))
+        """All that every tab shows. It changes with an answer, an edit of the file or a refit."""
+        words, history = saved = self._refresh()
+        # Read in this order, a finished refit is never shown with the model before it.
+        is_refitting, overview = self._model.is_refitting, self._model.overview
+        word = self._queue.front({*history.skipped["word"], *(k.word for k in words.keywords)})
         return {
-            "name": self.collection.name,
-            "documents": len(self._keys),
-            "words_file": str(self.store.words_path),
-            "methods": {"preview": PREVIEW_METHOD, "full": self.models.method},
+            "name": self._collection.name,
+            "documents": len(self._collection),
+            "words_file": str(self._store.words_path),
+            "multi_label": self._multi_label,
             "classes": _classes(saved),
-            "word": word,
-            "document": self.document(unanswered[0]) if unanswered else None,
-            "last_answer": saved.answers[-1] if saved.answers else None,
+            "suggested": word and [self._word(word, words.language)],
+            "labelled": len(self._usable(history.labels, saved)),
+            "last_action": history.last_action,
+            "lost": saved.lost,
             "is_refitting": is_refitting,
-            "warnings": list(self._warnings(saved, overview)),
+            "is_embedding": self._model.is_embedding,
             "model": overview and overview.shown,
-            "least_certain": overview and self._listed(unanswered, overview),
-            # Always the same ones, so that their labels can be watched as they change.
-            "samples": self._listed(self._random_order[:_LISTED].tolist(), overview),
-            "labelled": [
-                self._excerpt(row) | {"label": answer.label, "id": answer.id}
-                for row, answer in reversed(self._labelled(saved).items())
-            ],
+            "audit": self._audit.state(overview, history),
+            "warnings": [*self._warnings(saved), *(overview.warnings if overview else [])],
         }
 
-    def word(self, text: str) -> Json:
-        (term,) = normalise([word := typed_name(text)])
-        if not term:
-            raise GeflError(f"'{word}' has no letters or digits to look for.")
-        rows = self._index.rows_with(term)
-        return {
-            "kind": "word",
-            "item": word,
-            "documents": len(rows),
-            "snippets": snippets(term, self.collection.documents.texts, rows),
-            "near": [] if len(rows) else near_spellings(term, self._index.counted.vocabulary),
-        }
+    def words(self, text: str) -> list[Json]:
+        """Typed words in context."""
+        language = self._store.read().words.language
+        return [self._word(word, language) for word in typed_names(text)]
 
-    def document(self, row: int) -> Json:
-        if not 0 <= row < len(self._keys):
-            raise GeflError(f"There is no document {row}. Reload the page.")
-        name, text = self.collection.documents.ids[row], self.collection.excerpt(row)
-        return {"kind": "document", "item": self._keys[row], "name": name, "text": text}
+    def listing(self, chosen: Annotated[Selection, Query()]) -> Json:
+        return self._review.listing(chosen, self._model.overview, self._history())
 
-    def answer(self, answer: WorkAnswer) -> Json:
-        if answer.kind in ("word", "class"):
-            answer = answer.model_copy(update={"item": typed_name(answer.item)})
-        self.store.record(answer)
+    def excerpts(self, row: Annotated[list[int], Query()], search: str = "") -> list[Json]:
+        overview, history = self._model.overview, self._history()
+        return [self._review.excerpt(each, search, overview, history) for each in row]
+
+    def document(self, row: int, blind: bool = False) -> Json:
+        if blind:
+            return self._review.unlabelled(row)
+        return self._review.document(row, self._model.overview, self._history())
+
+    def act(self, action: Annotated[Action, Body()]) -> Json:
+        self._store.record(action)
         return self.state()
 
-    def undo(self, answer_id: str) -> Json:
-        """The state, with the word or document to ask about again."""
-        answer, again = self.store.retract(answer_id), None
-        if answer.kind == "word":
-            again = self.word(answer.item)
-        elif answer.kind == "document" and answer.item in self._row_of:
-            again = self.document(self._row_of[answer.item])
-        return self.state() | {"again": again}
+    def undo(self, action_id: str) -> Json:
+        """The state, with the words or the document to ask about again."""
+        undone = self._store.retract(action_id)
+        state, language = self.state(), self._store.read().words.language
+        if {change.kind for change in undone} == {"word"}:
+            return state | {"again": {"words": [self._word(c.item, language) for c in undone]}}
+        return state | {"again": {"row": self._collection.row_of.get(undone[0].item)}}
 
-    def _listed(self, rows: list[int], overview: Overview | None) -> list[Json]:
-        return [self._excerpt(row) | (overview.verdict(row) if overview else {}) for row in rows]
+    def file(self, name: str) -> Response:
+        """It is named by its address, so no user's text reaches a header."""
+        documents, saved = self._collection.documents, self._refresh()
+        match name:
+            case "model.gefl":
+                content = downloads.model_bytes(self._finished_model())
+            case "predictions.csv":
+                content = downloads.predictions_csv(self._finished_model(), documents)
+            case "labelled.csv":
+                content = downloads.labelled_csv(documents, self._training_labels(saved))
+            case _:
+                raise GeflError("There is no such file. Reload the page.")
+        headers = {"Content-Disposition": "attachment"}
+        return Response(content, headers=headers, media_type="application/octet-stream")
 
-    def _excerpt(self, row: int) -> Json:
-        return {"row": row, "text": self.collection.excerpt(row, _EXCERPT)}
+    def _refresh(self) -> Saved:
+        """Also starts a refit if anything has changed, here or in an editor."""
+        saved = self._store.read()
+        self._model.request(saved.words, self._training_labels(saved))
+        return saved
 
-    def _warnings(self, saved: Saved, overview: Overview | None) -> Iterator[str]:
-        if error := self.models.refitter.error:
-            yield error
-        given = {answer.item for answer in saved.of_kind("document") if answer.label}
-        if unused := len(given) - len(self._labelled(saved)):
-            yield f"Unused, since their document or class is gone: {unused:,} of your labels."
-        yield from overview.warnings if overview else []
+    def _history(self) -> History:
+        return self._store.read().history
 
-    def _labelled(self, saved: Saved) -> dict[int, WorkAnswer]:
-        """Labels of absent documents or classes stay on file, for when they come back."""
+    def _finished_model(self) -> TextModel:
+        return self._model.finished().model
+
+    def _training_labels(self, saved: Saved) -> dict[int, str]:
+        """Never those of the audit."""
+        usable, row_of = self._usable(saved.history.labels, saved), self._collection.row_of
         return {
-            self._row_of[answer.item]: answer
-            for answer in saved.of_kind("document")
-            if answer.item in self._row_of and answer.label in saved.words.classes
+            row_of[key]: SEPARATOR.join(sorted(names))
+            for key, names in usable.items()
+            if key not in saved.history.audit
         }
 
-    def _unanswered(self, saved: Saved, overview: Overview | None) -> Iterator[int]:
-        """Each text once, the least certain first."""
-        seen = {answer.item for answer in saved.of_kind("document")}
-        rows: Iterable[int] = overview.least_certain if overview else self._random_order
-        for row in rows:
-            if self._keys[row] not in seen:
-                seen.add(self._keys[row])
-                yield int(row)
+    def _usable(self, labels: Labels, saved: Saved) -> Labels:
+        """The others stay on file, for when their documents or classes come back."""
+        classes = set(saved.words.classes)
+        return {
+            key: names
+            for key, names in labels.items()
+            if key in self._collection.row_of
+            and classes.issuperset(names)
+            and (self._multi_label or len(names) == 1)
+        }
 
-
-def _answered_terms(saved: Saved) -> set[str]:
-    """A word that left the file some other way, as when it is started afresh, comes up again."""
-    answers = [a for a in saved.of_kind("word") if a.label is None] + saved.of_kind("removed word")
-    return set(normalise([k.word for k in saved.words.keywords] + [a.item for a in answers]))
+    def _warnings(self, saved: Saved) -> Iterator[str]:
+        if self._model.error:
+            yield self._model.error
+        if unused := len(saved.history.labels) - len(self._usable(saved.history.labels, saved)):
+            yield (
+                f"{unused:,} of your labels are unused: their document or class is gone"
+                + ("." if self._multi_label else ", or they were given with --multi-label.")
+            )
 
 
 def _classes(saved: Saved) -> list[Json]:
-    """In the file's order. Keywords with a strength or the like are left to the editor."""
-    keywords: dict[str, list[Json]] = {name: [] for name in saved.words.classes}
-    for keyword in saved.words.keywords:
-        is_plain = keyword == Keyword(keyword.word, keyword.label)
-        keywords[keyword.label].append(keyword._asdict() | {"is_plain": is_plain})
-    return [{"name": name, "keywords": its} for name, its in keywords.items()]
+    """In the file's order."""
+    words = saved.words
+    keywords: dict[str, list[Json]] = {name: [] for name in words.classes}
+    for keyword in words.keywords:
+        keywords[keyword.label].append({"word": keyword.word, "negative": keyword.negative})
+    return [
+        {"name": name, "description": words.descriptions.get(name, ""), "keywords": its}
+        for name, its in keywords.items()
+    ]

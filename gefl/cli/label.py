@@ -54,27 +54,32 @@ def label(
     if not (study or words_path):
         raise click.UsageError("Name the file to keep your words in: --words FILE.")
 
-    from gefl.annotate import modes, server
+    from gefl.annotate import server
     from gefl.annotate.collection import load_collection
-    from gefl.annotate.protocol import STUDY_LENGTH
+    from gefl.annotate.live_model import TrainingOptions
+    from gefl.annotate.study import StudySession, default_log_path
+    from gefl.annotate.work import WorkSession
     from gefl.cli.outputs import refuse_to_overwrite
     from gefl.methods.registry import DEFAULT_METHOD
+    from gefl.supervision.editing.actions import typed_names
+    from gefl.supervision.words import read_words
     from gefl.support.progress import note
 
-    names = [name for name in classes.split(",") if name.strip()]
+    names = typed_names(classes) if classes.strip(", ") else []
     with server.listen(port) as listener:
         collection = load_collection(source)
-        note(f"Preparing {len(collection.documents):,} documents.")
+        note(f"Preparing {len(collection):,} documents.")
         if words_path and not study:
             refuse_to_overwrite(saved_in := words_path, source.path)
-            app = modes.work_app(collection, words_path, names, method or DEFAULT_METHOD)
+            options = TrainingOptions(method or DEFAULT_METHOD)
+            app = WorkSession(collection, words_path, names, options).app()
         else:
             who = annotator or "anonymous"
-            saved_in = log or modes.default_log_path(collection, who)
+            saved_in = log or default_log_path(collection, who)
             refuse_to_overwrite(saved_in, source.path, words_path)
-            app = modes.study_app(
-                collection, words_path, names, who, saved_in, length or STUDY_LENGTH
-            )
+            if not names and words_path and words_path.exists():
+                names = list(read_words(words_path).classes)  # a study shows none of its words
+            app = StudySession(collection, names, who, saved_in, length).app()
         note(f"Answers are saved in {saved_in}. Stop with Ctrl-C. The page is at:")
         click.echo(server.address_of(listener))
         server.serve(app, listener, open_browser=not no_browser)

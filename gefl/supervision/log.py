@@ -1,38 +1,41 @@
-"""The labelling log: a header, then one JSON line for each answer. Lines are only ever added."""
+"""A study's log: a header, then one JSON line for each answer. Lines are only ever added."""
 
 import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
+from gefl.supervision.answers import (
+    BaseAnswer,
+    FileHeader,
+    as_line,
+    parse_answers,
+    parse_header,
+    split_lines,
+)
 from gefl.support.atomic import write_atomically
 from gefl.support.errors import GeflError
 
-FORMAT_VERSION = 1
 MAX_BYTES = 64 * 2**20
 
 Kind = Literal["word", "document"]
 
 
-class _Versioned(BaseModel, frozen=True):
+class Header(FileHeader, frozen=True):
     format: Literal["gefl-labelling-log"] = "gefl-labelling-log"
-    version: int = FORMAT_VERSION
-
-
-class Header(_Versioned, frozen=True):
     dataset: str
     documents_digest: str
     """Of the texts that document numbers refer to."""
     classes: tuple[str, ...]
     annotator: str
     simulated: bool = False
+    length: int | None = Field(default=None, ge=1)
+    """How many words, and documents, the study asks about; None where that was not recorded."""
 
 
-class Answer(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
+class Answer(BaseAnswer, frozen=True):
     kind: Kind
     item: str | int
     """The word, or the document's number, from 0."""
@@ -72,7 +75,7 @@ class Log:
         return sum(answer.seconds for answer in self.of_kind(kind))
 
     def to_bytes(self) -> bytes:
-        return b"".join(map(_line, [self.header, *self.answers]))
+        return b"".join(map(as_line, [self.header, *self.answers]))
 
 
 def start_log(path: Path, header: Header) -> None:
@@ -84,7 +87,7 @@ def append_answer(path: Path, answer: Answer) -> None:
     with path.open("r+b") as file:
         file.seek(-1, os.SEEK_END)
         after_torn_line = file.read(1) != b"\n"
-        file.write(b"\n" * after_torn_line + _line(answer))
+        file.write(b"\n" * after_torn_line + as_line(answer))
         file.flush()
         os.fsync(file.fileno())
 
@@ -99,35 +102,13 @@ def read_log(path: Path) -> Log:
 
 
 def parse_log(content: bytes, origin: str) -> Log:
-    first, *lines = content.removeprefix(b"\xef\xbb\xbf").split(b"\n")
-    try:
-        if (version := _Versioned.model_validate_json(first).version) > FORMAT_VERSION:
-            raise GeflError(f"{origin}: a version {version} log, from a newer gefl. Upgrade gefl.")
-        header = Header.model_validate_json(first)
-    except ValidationError as error:
-        raise GeflError(
-            f"{origin}, line 1: not the header of a labelling log. Check the path."
-        ) from error
-
-    answers = []
-    for number, line in enumerate(lines, 2):
-        try:
-            answer = Answer.model_validate_json(line.rstrip(b"\0"))  # as a power cut can leave
-        except ValidationError as error:
-            problem = error.errors()[0]
-            if "EOF while parsing" in problem["msg"]:
-                continue  # a blank line, or one torn by a crash before it was acknowledged
-            raise GeflError(
-                f"{origin}, line {number}: not an answer ({problem['msg']}). Mend or remove it."
-            ) from error
+    first, *lines = split_lines(content)
+    header = parse_header(first, Header, origin)
+    answers = dict(parse_answers(lines, Answer, origin))
+    for number, answer in answers.items():
         if answer.label not in (None, *header.classes):
             raise GeflError(
                 f"{origin}, line {number}: '{answer.label}' is not among the header's classes. "
                 "Mend or remove the line."
             )
-        answers.append(answer)
-    return Log(header, tuple(answers))
-
-
-def _line(record: BaseModel) -> bytes:
-    return record.model_dump_json().encode() + b"\n"
+    return Log(header, tuple(answers.values()))

@@ -1,127 +1,185 @@
+import csv
 import json
 import time
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from fastapi.testclient import TestClient
 
-from gefl.annotate.collection import load_collection
-from gefl.annotate.modes import work_app
-from gefl.cli import main
-from gefl.corpora.documents import DocumentSource
-from gefl.methods.registry import DEFAULT_METHOD
 
-WORDS = """\
-account: [password, signed in]
-billing: [invoice, refund]
-delivery: [parcel, courier]
-faults: [crashes, error]
-"""
+@pytest.fixture
+def open_page(work_app):
+    def open_page(*arguments, **options):
+        app = work_app(*arguments, **{"method": "ge-fl"} | options)
+        return TestClient(app, "http://127.0.0.1:8000")
+
+    return open_page
 
 
-def open_page(documents, words=WORDS, method="ge-fl", **reading):
-    if words:
-        Path("words.yaml").write_text(words)
-    collection = load_collection(DocumentSource(documents, **reading))
-    return TestClient(work_app(collection, Path("words.yaml"), [], method), "http://127.0.0.1:8000")
-
-
-def settled(client):
-    while (state := client.get("/api/state").json())["is_refitting"]:
-        time.sleep(0.01)
-    return state
-
-
-def answer(client, card, label):
-    response = client.post("/api/answers", json=card | {"label": label})
+def get(client, path, **query):
+    response = client.get(f"/api/{path}", params=query)
     assert response.status_code == 200, response.text
     return response.json()
 
 
-def gefl(command):
-    result = CliRunner().invoke(main, command)
-    assert result.exit_code == 0, result.output
-    return result.stdout
+def settled(client):
+    while (state := get(client, "state"))["is_refitting"] or state["is_embedding"]:
+        time.sleep(0.01)
+    return state
 
 
-def test_downloads_are_what_the_commands_give(tickets):
-    client = open_page(tickets, method=DEFAULT_METHOD, label_column="label")
-    answer(client, settled(client)["document"], "faults")
-    Path("labelled.csv").write_bytes(client.get("/api/labelled.csv").content)
-    gefl("train labelled.csv --words words.yaml --label-column label --out m.gefl")
-    assert client.get("/api/model.gefl").content == Path("m.gefl").read_bytes()
-    assert client.get("/api/predictions.csv").text == gefl("predict m.gefl tickets.csv")
-    assert settled(client)["model"]["is_full"]
-    answer(client, {"kind": "word", "item": "bug"}, "faults")
-    assert not settled(client)["model"]["is_full"]
+def act(client, **action):
+    response = client.post("/api/actions", json=action)
+    assert response.status_code == 200, response.text
+    return response.json()
 
 
-def test_the_preview_is_ge_fl_also_with_a_phrase_and_a_catch_all(tickets):
-    words = WORDS.replace("crashes, error", "")
-    model = settled(open_page(tickets, words, label_column="label"))["model"]
-    gefl("train tickets.csv --words words.yaml --method ge-fl --out m.gefl")
-    scores = json.loads(gefl("evaluate m.gefl tickets.csv --label-column label --json"))
-    assert model["accuracy"] == pytest.approx(scores["accuracy"], abs=0.004)
-    assert model["classes"]["faults"]["is_catch_all"]
+def label(client, row, *labels, kind="document"):
+    return act(client, kind=kind, key=get(client, "document", row=row)["key"], labels=labels)
 
 
-def test_true_labels_change_nothing_but_the_accuracy(tickets):
-    blind, scored = settled(open_page(tickets)), settled(open_page(tickets, label_column="label"))
-    assert blind["model"].pop("accuracy") is None
-    assert scored["model"].pop("accuracy") > 0.7
-    assert (blind["model"], blind["samples"]) == (scored["model"], scored["samples"])
+def download(client, name):
+    response = client.get(f"/api/files/{name}")
+    assert response.status_code == 200, response.text
+    (path := Path(name)).write_bytes(response.content)
+    return path
 
 
-def test_a_refit_leaves_the_word_in_view_and_reports_the_change(tickets):
-    client = open_page(tickets)
+def test_the_figures_and_downloads_are_what_the_commands_give(open_page, gefl):
+    client = open_page(method="auto", label_column="label")
+    act(client, kind="edited class", label="faults", name="+ve")
+    act(client, kind="word", words=["has not arrived", "track*"], label="delivery")
+    label(client, 5, "+ve")
+    table = download(client, "labelled.csv")
+    gefl("train", table, "--words", "words.yaml", "--label-column", "label", "--out", "m.gefl")
+    assert download(client, "model.gefl").read_bytes() == Path("m.gefl").read_bytes()
+    predicted = gefl("predict", "m.gefl", "tickets.csv", "--keep-columns").stdout
+    assert download(client, "predictions.csv").read_text() == predicted
+
+    act(client, kind="edited class", label="+ve", name="faults")
+    model = download(client, "model.gefl")
+    scores = gefl("evaluate", model, "tickets.csv", "--label-column", "label", "--json").stdout
+    accuracy = settled(client)["model"]["accuracy"]
+    assert accuracy == pytest.approx(json.loads(scores)["accuracy"], abs=1 / 599)
+
+
+def test_downloads_carry_the_users_ids_and_columns_as_text(open_page, tickets):
+    tickets.write_text(
+        "id,text,label,city\n"
+        "A-1,=SUM(A1) parcel is late,old,Köln\nA-2,the invoice is wrong,,Oslo\n",
+        encoding="utf-8",
+    )
+    client = open_page("a: [parcel]\nb: [invoice]\n")
+    label(client, 1, "b")
+    assert download(client, "labelled.csv").read_text("utf-8-sig").splitlines() == [
+        "id,text,label,input_label,city",
+        "A-1,'=SUM(A1) parcel is late,,old,Köln",
+        "A-2,the invoice is wrong,b,,Oslo",
+    ]
+    rows = csv.DictReader(download(client, "predictions.csv").read_text("utf-8-sig").splitlines())
+    assert [(row["id"], row["city"]) for row in rows] == [("A-1", "Köln"), ("A-2", "Oslo")]
+
+
+def test_true_labels_change_nothing_but_the_accuracy(open_page):
+    blind, scored = clients = open_page(), open_page(label_column="label")
+    assert settled(blind)["model"]["accuracy"] is None
+    assert settled(scored)["model"]["accuracy"] > 0.7
+    first, second = (
+        (download(client, "model.gefl").read_bytes(), get(client, "listing")) for client in clients
+    )
+    assert first == second
+
+
+def test_labels_of_other_classes_give_no_accuracy_though_a_catch_all_would_take_them(open_page):
+    state = settled(open_page("urgent: [today]\nrest: []\n", label_column="label"))
+    assert state["model"]["accuracy"] is None
+    assert "name other classes" in state["warnings"][-1]
+
+
+def test_a_refit_leaves_the_word_in_view_and_reports_the_change(open_page):
+    client, words = open_page(), Path("words.yaml")
     before = settled(client)
-    Path("words.yaml").write_text(WORDS.replace("password", "password, login, profile"))
+    words.write_text(words.read_text().replace("password", "password, locked, profile"))
     after = settled(client)
-    assert after["word"] == before["word"]
+    assert after["suggested"] == before["suggested"]
     assert after["model"]["before"]["coverage"] == before["model"]["coverage"]
     assert after["model"]["moved"] > 0
 
 
-def test_a_words_file_started_afresh_gets_the_first_word_again(tickets):
-    client = open_page(tickets, "a: []\nb: []\n")
-    answer(client, first := settled(client)["word"], "a")
-    assert settled(open_page(tickets, "c: []\nd: []\n"))["word"] == first
+def test_a_words_file_started_afresh_gets_the_first_word_again(open_page):
+    client = open_page("a: []\nb: []\n")
+    first = settled(client)["suggested"]
+    act(client, kind="word", words=[first[0]["word"]], label="a")
+    assert settled(open_page("c: []\nd: []\n"))["suggested"] == first
 
 
-def test_labels_follow_their_documents_when_the_file_is_sorted(tickets):
-    client = open_page(tickets)
-    (labelled,) = answer(client, settled(client)["document"], "billing")["labelled"]
+def test_labels_and_the_audit_follow_their_documents_when_the_file_is_sorted(open_page, tickets):
+    client = open_page()
+    label(client, 7, "billing")
+    for _ in range(10):
+        label(client, get(client, "state")["audit"]["row"], "faults", kind="audit")
+    before = settled(client)["audit"]
     header, *rows = tickets.read_text().splitlines()
     tickets.write_text("\n".join([header, *reversed(rows)]))
-    (found,) = settled(open_page(tickets))["labelled"]
-    assert (found["text"], found["label"]) == (labelled["text"], "billing")
-    assert found["row"] != labelled["row"]
+    client = open_page()
+    assert get(client, "listing", among="labelled")["rows"] == [599 - 7]
+    after = settled(client)["audit"]
+    assert (after["answered"], after["row"]) == (10, 599 - before["row"])
+
+
+def test_an_audited_document_stays_out_of_training_when_it_is_corrected(open_page):
+    client = open_page()
+    row = settled(client)["audit"]["row"]
+    label(client, row, "faults", kind="audit")
+    assert label(client, row, "billing")["labelled"] == 0
+    assert get(client, "document", row=row)["audited"] == ["billing"]
+
+
+def test_the_audit_passes_over_a_document_that_is_trained_on(open_page):
+    client = open_page()
+    row = settled(client)["audit"]["row"]
+    audit = label(client, row, "faults")["audit"]
+    assert audit["answered"] == 0
+    assert audit["row"] != row
+
+
+def test_a_list_is_ordered_by_confidence_and_has_the_users_label_before_the_models(open_page):
+    client = open_page()
+    settled(client)
+    rows = get(client, "listing", among="class", label="billing")["rows"]
+    shown = get(client, "excerpts", row=rows)
+    assert {tuple(each["predicted"]) for each in shown} == {("billing",)}
+    confidences = [each["confidence"] for each in shown]
+    assert confidences == sorted(confidences)
+    label(client, rows[-1], "faults")
+    assert rows[-1] not in get(client, "listing", among="class", label="billing")["rows"]
+    assert get(client, "listing", among="class", label="faults")["rows"][-1] == rows[-1]
 
 
 @pytest.mark.parametrize(
     ("typed", "match"),
     [("covid 19", "COVID-19"), ("1984", "1984"), ("the", "The"), ("Straße", "Straße"),
-     ("c++", "C++"), ("हिन्दी", "हिन्दी"), ("机器学习", "机器学习")],
+     ("c++", "C++"), ("हिन्दी", "हिन्दी"), ("机器学习", "机器学习"), ("refund", "refunds"),
+     ("*rechnung", "Handyrechnung"), ("€", "€")],
 )  # fmt: skip
-def test_any_typed_word_is_shown_in_context(tickets, typed, match):
-    Path("few.txt").write_text("Other COVID-19 1984\nThe Straße C++ हिन्दी\n我爱机器学习啊\n")
-    card = open_page(Path("few.txt")).get("/api/word", params={"text": typed}).json()
+def test_any_typed_word_is_shown_in_context_as_it_would_match(open_page, typed, match):
+    texts = [
+        "Two refunds COVID-19 1984 5 €",
+        "The Straße C++ हिन्दी Handyrechnung",
+        "我爱机器学习啊",
+    ]
+    (card,) = get(open_page("a: []\n", texts), "words", text=typed)
     assert card["documents"] == 1
     assert [snippet[1] for snippet in card["snippets"]] == [match]
 
 
-def test_the_words_and_documents_can_run_out(tickets):
-    Path("few.txt").write_text("apple\npear\n")
-    client = open_page(Path("few.txt"), "a: []\nb: []\n")
-    for kind in ("word", "word", "document", "document"):
-        state = answer(client, settled(client)[kind], None)
-    assert (state["word"], state["document"]) == (None, None)
-
-
-def test_formulas_stay_text_in_downloads(tickets):
-    Path("few.txt").write_text("=SUM(A1) parcel\ninvoice\n")
-    assert "'=SUM(A1)" in open_page(Path("few.txt")).get("/api/labelled.csv").text
+def test_the_words_and_the_audit_can_run_out(open_page):
+    client = open_page("a: []\nb: []\n", ["apple", "pear"])
+    while suggested := (state := settled(client))["suggested"]:
+        act(client, kind="word", words=[suggested[0]["word"]], label=None)
+    for _ in range(2):
+        state = label(client, state["audit"]["row"], "a", kind="audit")
+    assert (state["audit"]["row"], state["audit"]["answered"]) == (None, 2)
 
 
 @pytest.mark.parametrize(
@@ -135,10 +193,10 @@ def test_formulas_stay_text_in_downloads(tickets):
         {"Sec-Fetch-Site": "cross-site"},
     ],
 )
-def test_other_sites_can_neither_read_nor_answer(tickets, headers):
-    client = open_page(tickets, "a: []\n")
-    new_class = {"kind": "class", "item": "b"}
+def test_other_sites_can_neither_read_nor_answer(open_page, headers):
+    client = open_page("a: []\n")
+    new_class = {"kind": "class", "text": "b"}
     assert client.get("/api/state", headers=headers).status_code == 403
-    assert client.post("/api/answers", json=new_class, headers=headers).status_code == 403
+    assert client.post("/api/actions", json=new_class, headers=headers).status_code == 403
     assert Path("words.yaml").read_text() == "a: []\n"
     assert "default-src 'none'" in client.get("/").headers["Content-Security-Policy"]

@@ -12,13 +12,32 @@ export function element(selector, { style = {}, ...properties }, ...children) {
   return node;
 }
 
-/** Unchanged content is left in place, with its focus, selection and scrolling. */
-export function fill(id, ...children) {
-  const [old, wanted] = [byId(id), children.flat().filter(Boolean)];
-  const isSame = (node, at) => node.isEqualNode(old.childNodes[at]);
-  if (wanted.length !== old.childNodes.length || !wanted.every(isSame)) {
-    old.replaceChildren(...wanted);
+/** Unchanged elements are left in place, with their focus, selection and scrolling. */
+export const fill = (id, ...children) => patch(byId(id), children.flat().filter(Boolean));
+
+function patch(parent, wanted) {
+  const olds = [...parent.childNodes];
+  wanted.forEach((node, at) => {
+    if (!olds[at]) parent.append(node);
+    else if (!olds[at].cloneNode().isEqualNode(node.cloneNode())) olds[at].replaceWith(node);
+    else {
+      olds[at].onclick = node.onclick;
+      patch(olds[at], [...node.childNodes]);
+    }
+  });
+  for (const old of olds.slice(wanted.length)) old.remove();
+}
+
+/** A user's text within a line, which keeps its own direction. */
+export const own = (text, selector = "bdi") => element(selector, { dir: "auto" }, text);
+
+/** A whole document in paragraphs, each with its own direction. `mark` can dress their text. */
+export function prose(text, mark = (paragraph) => paragraph) {
+  const paragraphs = element("div.prose", {});
+  for (const paragraph of text.trim().split(/\n\s*\n/)) {
+    paragraphs.append(element("p", { dir: "auto" }, mark(paragraph)));
   }
+  return paragraphs;
 }
 
 export const quiet = (...children) => element("span.quiet", {}, ...children);
@@ -35,7 +54,7 @@ export const meter = (share) =>
   element("div.meter", {}, element("div", { style: { width: `${100 * share}%` } }));
 
 export function showAlert(message) {
-  byId("alert").textContent = message ?? "";
+  if (byId("alert").textContent !== (message ?? "")) byId("alert").textContent = message;
   byId("alert").hidden = !message;
 }
 

@@ -1,10 +1,10 @@
 // Study mode. An item is in view exactly while its clock runs.
 
 import { call } from "./api.js";
-import { classButtons, keyButton, listenForKeys } from "./choices.js";
-import { byId, element, fill, meter, notice, quiet, showAlert, showHeader } from "./dom.js";
+import { byId, element, fill, meter, notice, own, prose, quiet } from "./dom.js";
+import { showAlert, showHeader } from "./dom.js";
 import { counted, duration } from "./format.js";
-import { Stopwatch } from "./stopwatch.js";
+import { classButtons, keyButton, listenForKeys } from "./keys.js";
 
 const INSTRUCTIONS = {
   word: "Choose the class that a word points to. Discard it if it points to none, or you are unsure.",
@@ -12,41 +12,61 @@ const INSTRUCTIONS = {
 };
 
 let state;
-let stopwatch;
-let isSaving = false;
+let runningSince = null;
+let isWaiting = false;
+let pausing = null;
+
+const isRunning = () => runningSince !== null;
+
+/** Stop the clock. Returns the item with all the time that it has been in view. */
+function stopClock() {
+  if (isRunning()) state.asked.seconds += (performance.now() - runningSince) / 1000;
+  runningSince = null;
+  const { kind, item, seconds } = state.asked;
+  return { kind, item, seconds: Number(seconds.toFixed(3)) };
+}
 
 function show(next, keepGoing) {
-  const isSamePart = next.asked?.kind === state?.asked?.kind;
+  // This tab knows better if the server was away when it paused.
+  if (next.asked && next.asked.item === state?.asked?.item) {
+    next.asked.seconds = Math.max(next.asked.seconds, state.asked.seconds);
+  }
+  const isSamePart = next.asked && next.asked.kind === state?.asked?.kind;
   state = next;
-  stopwatch = new Stopwatch(JSON.stringify([state.log, state.asked?.item]));
-  if (keepGoing && isSamePart && !document.hidden) stopwatch.start();
+  if (keepGoing && isSamePart && !document.hidden) runningSince = performance.now();
   render();
   byId("item").scrollTop = 0;
 }
 
-function setRunning(isRunning) {
-  if (!state?.asked || isSaving) return;
-  if (isRunning) stopwatch.start();
-  else stopwatch.stop();
-  render();
-}
-
-async function answer(label) {
-  if (isSaving) return;
-  isSaving = true;
-  stopwatch.stop();
-  const { kind, item } = state.asked;
+/** Go on from the state that `request` gives. After a failure the study is paused. */
+async function goOn(request) {
+  if (isWaiting) return;
+  isWaiting = true;
   try {
-    const seconds = Number(stopwatch.seconds.toFixed(3));
-    show(await call("POST", "answers", { kind, item, label, seconds }), true);
-    sessionStorage.clear();
+    show(await request(), true);
     showAlert(null);
   } catch (error) {
     showAlert(error.message);
-    show(await call("GET", "state").catch(() => state), false);
+    if (state) show(await call("GET", "state").catch(() => state), false);
   }
-  isSaving = false;
+  isWaiting = false;
 }
+
+const answer = (label) => goOn(() => call("POST", "answers", { ...stopClock(), label }));
+
+/** The server keeps the time so far, so that any tab can resume. */
+function pause() {
+  if (!isRunning()) return;
+  pausing = call("POST", "pause", { ...stopClock(), label: null });
+  pausing = pausing.catch((error) => showAlert(error.message));
+  render();
+}
+
+const resume = () =>
+  goOn(async () => {
+    await pausing;
+    return call("GET", "state");
+  });
 
 function render() {
   showHeader(state.name, `Timed study · ${state.annotator}`);
@@ -54,22 +74,19 @@ function render() {
   if (!state.asked) {
     fill("item", finished());
     fill("choices");
-  } else if (stopwatch.isRunning) {
+  } else if (isRunning()) {
     const { kind, text } = state.asked;
-    fill("item", element(kind === "word" ? "h2" : "p.text", { dir: "auto" }, text));
+    fill("item", kind === "word" ? own(text, "h2") : prose(text));
     fill(
       "choices",
       classButtons(state.classes, answer),
       keyButton("S", "Discard", () => answer(null)),
-      keyButton("P", "Pause", () => setRunning(false)),
+      keyButton("P", "Pause", pause),
     );
   } else {
-    const isNewPart = !state[state.asked.kind].answered && !stopwatch.seconds;
+    const isNewPart = !state[state.asked.kind].answered && !state.asked.seconds;
     fill("item", waiting(state.asked.kind, isNewPart));
-    fill(
-      "choices",
-      keyButton("P", isNewPart ? "Start" : "Resume", () => setRunning(true)),
-    );
+    fill("choices", keyButton("P", isNewPart ? "Start" : "Resume", resume));
   }
 }
 
@@ -99,6 +116,6 @@ const finished = () =>
   notice("Finished. Thank you!", summary("word"), summary("document"), `The log is ${state.log}.`);
 
 listenForKeys();
-document.addEventListener("visibilitychange", () => document.hidden && setRunning(false));
-addEventListener("pagehide", () => stopwatch?.stop());
-call("GET", "state").then(show, (error) => showAlert(error.message));
+document.addEventListener("visibilitychange", () => document.hidden && pause());
+addEventListener("pagehide", pause);
+resume();

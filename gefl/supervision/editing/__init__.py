@@ -1,1 +1,1 @@
-"""Where work mode keeps its answers: in the words file, and in a file beside it."""
+"""Changing a words file an action at a time, with a history beside it for labels and undoing."""

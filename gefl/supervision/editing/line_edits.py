@@ -1,48 +1,115 @@
-"""Add or remove one line of a words file that is a table or in MALLET's format."""
+"""Change single lines of a words file that is a table or in MALLET's format."""
 
 import csv
 import io
+from collections.abc import Sequence
 from pathlib import Path
 
 from gefl.corpora.documents import SAMPLE_ROWS, DocumentSource, separator_of
+from gefl.supervision.words import Keyword
 from gefl.supervision.words.table_format import table_layout
+from gefl.supervision.words.words import split_list
+from gefl.support.errors import GeflError
+
+_DETAILS = "strength", "probability", "exact"
 
 
 class LineEdits:
-    """Each method returns the new text. A class is a line with no word."""
+    """Each method returns the new text. In a table, a line with no word stands for its class."""
 
     def __init__(self, text: str, is_table: bool) -> None:
-        self._lines = text.splitlines(keepends=True)
-        self._delimiter, self._word, self._label, self._width = " ", 0, 1, 2
+        self._lines, self._is_table = text.splitlines(keepends=True), is_table
+        source = DocumentSource(Path())
+        self._delimiter = separator_of(self._lines[:SAMPLE_ROWS], source) if is_table else " "
+        self._rows = {at: cells for at, x in enumerate(self._lines) if any(cells := self._cells(x))}
+        self._word, self._label, self._header = 0, 1, None
+        self._width = max(2, *map(len, self._rows.values())) if is_table else 2
         if is_table:
-            self._delimiter = separator_of(self._lines[:SAMPLE_ROWS], DocumentSource(Path()))
-            rows = [row for row in map(self._cells, self._lines) if any(row)]
-            (self._word, self._label, *_), _ = table_layout(list(enumerate(rows)))
-            self._width = max(2, *map(len, rows))
+            if not (layout := table_layout(list(self._rows.items()))):
+                raise GeflError("a table with a column for each class")
+            (self._word, self._label, *_), body = layout
+            self._header = max(self._rows.keys() - dict(body), default=None)
+            self._rows = dict(body)
 
-    def add_class(self, label: str) -> str:
-        return self.add_word("", label)
+    def add_class(self, label: str, previous: Sequence[str]) -> str:
+        """After the first lines of the `previous` classes, and before any other's."""
+        others = (at for at in self._rows if self._cell(at, self._label) not in previous)
+        line = self._line({self._label: label})
+        self._lines.insert(next(others, len(self._lines)), line)
+        return "".join(self._lines)
 
     def remove_class(self, label: str) -> str:
-        return "".join(line for line in self._lines if self._statement(line) != ("", label))
+        """A line with a note is not thrown away."""
+        for at in self._lines_of(label):
+            if sum(map(bool, self._rows[at])) == 1:
+                self._lines[at] = ""
+        return "".join(self._lines)
 
-    def add_word(self, word: str, label: str) -> str:
-        return "".join(self._lines) + self._line(word, label)
+    def rename_class(self, old: str, new: str) -> str:
+        for at in self._lines_of(old):
+            self._change(at, {self._label: new})
+        return "".join(self._lines)
 
-    def remove_word(self, word: str, label: str) -> str:
-        kept = [line for line in self._lines if self._statement(line) != (word, label)]
-        keeps_class = any(self._statement(line)[1] == label for line in kept)
-        return "".join(kept) + ("" if keeps_class else self._line("", label))
+    def set_field(self, label: str, name: str, value: str | float | None) -> str:
+        """On the class's first line. None removes the field."""
+        column, lines = self._column(name), self._lines_of(label)
+        for at in lines:
+            self._change(at, {column: str(value or "") if at == lines[0] else ""})
+        return "".join(self._lines)
 
-    def _statement(self, line: str) -> tuple[str, str]:
-        cells = dict(enumerate(self._cells(line)))
-        return cells.get(self._word, ""), cells.get(self._label, "")
+    def add_keyword(self, keyword: Keyword) -> str:
+        cells = {self._word: keyword.word, self._label: keyword.label}
+        for name in _DETAILS:
+            if (value := getattr(keyword, name)) != Keyword._field_defaults[name]:
+                cells[self._column(name)] = str(value).lower()
+        return "".join([*self._lines, self._line(cells)])
 
-    def _line(self, word: str, label: str) -> str:
-        cells = [""] * self._width
-        cells[self._word], cells[self._label] = word, label
+    def remove_keyword(self, keyword: Keyword) -> str:
+        """A table's line stays, without the word, if it holds a note or its class's place."""
+        lines = self._lines_of(keyword.label)
+        details = [column for name in _DETAILS if (column := self._find(name)) is not None]
+        for at in lines:
+            cell = self._cell(at, self._word)
+            listed = split_list(cell) if self._is_table else [cell]
+            if keyword.word in listed:
+                others = ", ".join(word for word in listed if word != keyword.word)
+                self._change(
+                    at, dict.fromkeys([] if others else details, "") | {self._word: others}
+                )
+                if sum(map(bool, self._rows[at])) == 1 and not (self._is_table and at == lines[0]):
+                    self._lines[at] = ""
+        return "".join(self._lines)
+
+    def _lines_of(self, label: str) -> list[int]:
+        return [at for at in self._rows if self._cell(at, self._label) == label]
+
+    def _cell(self, at: int, column: int) -> str:
+        return "".join(self._rows[at][column : column + 1])
+
+    def _find(self, heading: str) -> int | None:
+        headings = [] if self._header is None else self._cells(self._lines[self._header].lower())
+        headings = ["strength" if name == "weight" else name for name in headings]
+        return headings.index(heading) if heading in headings else None
+
+    def _column(self, heading: str) -> int:
+        """It is added to the header if need be."""
+        if self._header is None:
+            raise GeflError(f"no header to add '{heading}' to")
+        if (column := self._find(heading)) is None:
+            column, self._width = self._width, self._width + 1
+            headings = enumerate(self._cells(self._lines[self._header]))
+            self._lines[self._header] = self._line(dict(headings) | {column: heading})
+        return column
+
+    def _change(self, at: int, cells: dict[int, str]) -> None:
+        if any(self._cell(at, column) != cell for column, cell in cells.items()):
+            self._lines[at] = self._line(dict(enumerate(self._rows[at])) | cells)
+            self._rows[at] = self._cells(self._lines[at])
+
+    def _line(self, cells: dict[int, str]) -> str:
+        row = [cells.get(column, "") for column in range(max(self._width, max(cells) + 1))]
         line = io.StringIO()
-        csv.writer(line, delimiter=self._delimiter, lineterminator="\n").writerow(cells)
+        csv.writer(line, delimiter=self._delimiter, lineterminator="\n").writerow(row)
         return line.getvalue()
 
     def _cells(self, line: str) -> list[str]:

@@ -1,109 +1,154 @@
-"""Record and take back answers. Each is on disk before its call returns.
+"""Carry out actions and take them back. Each is on disk before its call returns.
 
 The words file alone says what the classes and keywords are. The answers file beside it holds the
 skips, the labels of documents and the history for undoing. Both are read afresh under a lock for
 every change, so tabs, servers and an editor all build on each other's work.
 """
 
-from collections.abc import Sequence
+import uuid
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from pydantic import ValidationError
-
-from gefl.supervision.editing.answers import WorkAnswer
-from gefl.supervision.editing.words_file import WordsFile
-from gefl.supervision.words import Keyword, Words
-from gefl.support.atomic import write_atomically, write_together
+from gefl.supervision.editing.actions import Action, Saved
+from gefl.supervision.editing.history import Change, History, HistoryHeader, parse_history
+from gefl.supervision.editing.words_file import Draft, WordsFile
+from gefl.supervision.words import Words
+from gefl.support.atomic import write_together
 from gefl.support.errors import GeflError
 from gefl.support.locking import locked
 
 
-class Saved(NamedTuple):
-    words: Words
-    answers: list[WorkAnswer]
-
-    def of_kind(self, kind: str) -> list[WorkAnswer]:
-        return [answer for answer in self.answers if answer.kind == kind]
-
-
 class Store:
+    """A words file and its answers file, which is named after it.
+
+    Args:
+        words_path: The words file, which need not exist yet.
+    """
+
     def __init__(self, words_path: Path) -> None:
         self.words_path = words_path
         self._words_file = WordsFile(words_path)
-        self._answers_path = words_path.resolve().with_suffix(".answers.ndjson")
+        target = words_path.resolve()
+        self._path = target.with_name(f"{target.name}.answers.ndjson")
+        self._version_1_path = target.with_suffix(".answers.ndjson")
+        self._parsed = b"", History()
 
     def read(self) -> Saved:
         with locked(self.words_path):
             return self._read()
 
     def add_classes(self, names: Sequence[str]) -> None:
-        """Those to start from, which are no answers and cannot be undone."""
+        """Those to start from, which are no action and cannot be undone."""
         with locked(self.words_path):
+            saved, draft = self._read(), self._words_file.draft()
             for name in names:
-                if name not in self._words_file.read().classes:
-                    write_atomically(self.words_path, self._words_file.with_class(name))
+                draft.add_class(name)
+            if draft.words != saved.words:
+                self._write(saved.history.changes, draft)
 
-    def record(self, answer: WorkAnswer) -> None:
+    def record(self, action: Action) -> None:
         with locked(self.words_path):
-            saved = self._read()
-            if answer.label not in (None, *saved.words.classes):
-                raise GeflError(f"{self.words_path} has no class '{answer.label}'. Add it first.")
-            if _is_news(answer, saved):
-                self._write([*saved.answers, answer], self._words_after(answer, undoing=False))
+            saved, draft = self._read(), self._words_file.draft()
+            changes = _as_one_action(action.changes(saved))
+            for change in changes:
+                if not change.effect:
+                    _make(change, draft)
+            self._write([*saved.history.changes, *changes], draft)
 
-    def retract(self, answer_id: str) -> WorkAnswer:
-        """By id, so that undoing in one tab never takes back what another has just added."""
+    def retract(self, action_id: str) -> list[Change]:
+        """By id, so that undoing in one tab never takes back what another has just done."""
         with locked(self.words_path):
-            saved = self._read()
-            answer = next((each for each in saved.answers if each.id == answer_id), None)
-            if answer is None:
-                raise GeflError("That answer was already undone in another tab.")
-            if answer.kind == "class" and any(k.label == answer.item for k in saved.words.keywords):
-                raise GeflError(f"The class '{answer.item}' has words. Remove them first.")
-            others = [each for each in saved.answers if each is not answer]
-            is_orphan = answer.label not in (None, *saved.words.classes)
-            self._write(others, None if is_orphan else self._words_after(answer, undoing=True))
-            return answer
-
-    def _words_after(self, answer: WorkAnswer, undoing: bool) -> bytes | None:
-        file = self._words_file
-        if answer.kind == "class":
-            return (file.without_class if undoing else file.with_class)(answer.item)
-        if answer.kind == "document" or answer.label is None:
-            return None
-        adds = (answer.kind == "word") != undoing
-        return (file.with_word if adds else file.without_word)(answer.item, answer.label)
+            changes, draft = self._read().history.changes, self._words_file.draft()
+            steps = [at for at, change in enumerate(changes) if change.id == action_id]
+            if not steps:
+                raise GeflError("That was already undone in another tab.")
+            earlier, later = changes[: steps[0]], changes[steps[-1] + 1 :]
+            undone = [changes[at].after(later) for at in steps]
+            for change in reversed(undone):
+                if not change.effect:
+                    _unmake(change, draft)
+            self._write([*earlier, *later], draft)
+            return undone
 
     def _read(self) -> Saved:
-        path, answers = self._answers_path, []
-        for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], 1):
-            try:
-                answers += [WorkAnswer.model_validate_json(line)] if line.strip() else []
-            except ValidationError as error:
-                raise GeflError(f"{path}, line {number}: not an answer. Remove it.") from error
-        return Saved(self._words_file.read(), answers)
+        words, history = self._words_file.read(), self._read_history()
+        if renamings := _as_one_action(_renamings(history.header.classes, _spellings(words))):
+            self._write([*history.changes, *renamings], self._words_file.draft())
+            history = self._read_history()
+        return Saved(words, history)
 
-    def _write(self, answers: Sequence[WorkAnswer], words: bytes | None) -> None:
-        history = "".join(f"{answer.model_dump_json()}\n" for answer in answers)
-        files: dict[Path, str | bytes] = {self._answers_path: history}
-        write_together(files if words is None else files | {self.words_path: words})
+    def _read_history(self) -> History:
+        """Version 1's file, which `w.v1` and `w.v2` shared, is built on and left as it is."""
+        is_older = self.words_path.exists() and not self._path.exists()
+        path = self._version_1_path if is_older else self._path
+        content = path.read_bytes() if path.exists() else b""
+        if content != self._parsed[0]:
+            self._parsed = content, parse_history(content, str(path))
+        history = self._parsed[1]
+        return History() if is_older and history.header.version > 1 else history
+
+    def _write(self, changes: Sequence[Change], draft: Draft) -> None:
+        history = History(HistoryHeader(classes=_spellings(draft.words)), changes)
+        files = {self._path: history.to_bytes()}
+        if (content := draft.content()) is not None:
+            files[self.words_path] = content
+        write_together(files)
+        self._parsed = files[self._path], history
 
 
-def _is_news(answer: WorkAnswer, saved: Saved) -> bool:
-    """False for what is already so. Contradicting an earlier answer is an error."""
-    if answer.kind == "class":
-        return answer.item not in saved.words.classes
-    if answer.label is None:
-        return True
-    if answer.kind == "document":
-        given = {each.label for each in saved.of_kind("document") if each.item == answer.item}
-        if rivals := [c for c in saved.words.classes if c in given and c != answer.label]:
-            raise GeflError(f"That document is labelled '{rivals[0]}'. Remove that label first.")
-        return answer.label not in given
-    said = [k for k in saved.words.keywords if (k.word, k.label) == (answer.item, answer.label)]
-    if answer.kind == "removed word":
-        return Keyword(answer.item, answer.label) in said
-    if any(keyword.negative for keyword in said):
-        raise GeflError(f"{saved.words.origin} lists '{answer.item}' against '{answer.label}'.")
-    return not said
+def _as_one_action(changes: Iterable[Change]) -> list[Change]:
+    action_id = uuid.uuid4().hex[:12]
+    return [change.model_copy(update={"id": action_id}) for change in changes]
+
+
+def _make(change: Change, draft: Draft) -> None:
+    match change.kind:
+        case "word" if change.label:
+            draft.add_keyword(change.keyword)
+        case "removed word":
+            draft.remove_keyword(change.keyword)
+        case "class":
+            draft.add_class(change.item)
+        case "removed class" | "merged class":
+            draft.remove_class(change.item)
+        case "renamed class":
+            draft.rename_class(change.item, str(change.label))
+        case "description":
+            draft.describe(str(change.label), change.item)
+
+
+def _unmake(change: Change, draft: Draft) -> None:
+    details = change.details or {}
+    match change.kind:
+        case "word" if change.label:
+            draft.remove_keyword(change.keyword)
+        case "removed word":
+            draft.add_keyword(change.keyword)
+        case "class":
+            draft.remove_class(change.item)
+        case "removed class" | "merged class":
+            draft.add_class(change.item, **details)
+        case "renamed class":
+            draft.rename_class(str(change.label), change.item)
+        case "description":
+            draft.describe(str(change.label), details.get("former", ""))
+
+
+def _spellings(words: Words) -> dict[str, list[str]]:
+    spellings: dict[str, list[str]] = {name: [] for name in words.classes}
+    for keyword in words.keywords:
+        spellings[keyword.label].append(keyword.word)
+    return spellings
+
+
+def _renamings(before: Mapping[str, list[str]], now: Mapping[str, list[str]]) -> Iterator[Change]:
+    """The classes that an editor has renamed or merged, known by where their words went."""
+    gone, new = [n for n in before if n not in now], [n for n in now if n not in before]
+    for name in gone if now else []:
+        own = set(before[name])
+        gained = {other: len(own & {*now[other]} - {*before.get(other, ())}) for other in now}
+        heir = max(gained, key=gained.__getitem__)
+        if gained[heir] > (0 if heir in new else len(own) / 2):
+            yield Change(kind="renamed class", item=name, label=heir, effect="noticed")
+        elif len(gone) == len(new) == 1 and not own and not now[new[0]]:
+            yield Change(kind="renamed class", item=name, label=new[0], effect="noticed")

@@ -2,14 +2,18 @@
 
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
+from gefl.supervision.words import Keyword
+from gefl.supervision.words.yaml_format import names_language
 from gefl.support.yaml_file import parse_yaml_node
 
 _LINE_LENGTH = 100
+_COMMA = "[,，、]"
 _NEEDS_QUOTES = re.compile("[,，、:#?]")
 
 
@@ -19,47 +23,121 @@ class YamlEdits:
     def __init__(self, text: str) -> None:
         self._text = text
         self._root = parse_yaml_node(text, "the words file")
+        if isinstance(self._root, SequenceNode):
+            self._text = self._with_empty_lists(self._root)
+            self._root = parse_yaml_node(self._text, "the words file")
         self._is_json = bool(getattr(self._root, "flow_style", False))
 
-    def add_class(self, label: str) -> str:
-        entry = f"{self._quoted(label)}: []"
-        if self._root and self._is_json:
-            return self._append(self._root, entry)
-        indent = " " * self._root.start_mark.column if self._root else ""
+    def add_class(self, label: str, previous: Sequence[str]) -> str:
+        """After the `previous` classes, and before any others."""
+        entry, root = f"{self._quoted(label)}: []", self._root
+        indent = " " * root.start_mark.column if root else ""
+        classes = [pair[0] for pair in root.value if not names_language(*pair)] if root else []
+        following = [key for key in classes if _name(key) not in previous]
+        if following:
+            start = _start(following[0])
+            return self._splice(start, start, entry + (", " if self._is_json else f"\n{indent}"))
+        if root and self._is_json:
+            return self._append(root, entry)
         return f"{self._text}{indent}{entry}\n"
 
     def remove_class(self, label: str) -> str:
-        assert self._root
-        key, value = _entries(self._root, label)[-1]
-        return self._cut(_start(key), _end(value))
+        """Its comments stay."""
+        if not (entries := _entries(self._root, label)):
+            return self._text
+        key, value = entries[-1]
+        if comments := re.findall("#.*", self._text[_end(key) : _end(value)]):
+            text = self._splice(_start(key), _end(value), "\n".join(comments))
+        else:
+            text = self._cut(_start(key), _end(value))
+        return YamlEdits(text).remove_class(label)  # it may be listed twice
 
-    def add_word(self, word: str, label: str) -> str:
-        node, item = self._word_lists(label)[-1], self._quoted(word)
-        if isinstance(node, MappingNode):
-            return self._append(node, f"{self._quoted('words')}: [{item}]")
-        if isinstance(node, SequenceNode):
+    def rename_class(self, old: str, new: str) -> str:
+        text = self._text
+        for key, _ in reversed(_entries(self._root, old)):
+            text = text[: _start(key)] + self._quoted(new) + text[_end(key) :]
+        return text
+
+    def set_field(self, label: str, name: str, value: str | float | None) -> str:
+        """None removes the field."""
+        written = self._quoted(value) if isinstance(value, str) else json.dumps(value)
+        for _, fields in _entries(self._root, label):
+            for key, old in _entries(fields, name):
+                # A block of text ends after its line break.
+                end = len(self._text[: _end(old)].rstrip())
+                if value is None:
+                    return self._cut(_start(key), end)
+                return self._splice(_start(old), end, written)
+        return self._with_field(label, f"{self._quoted(name)}: {written}")
+
+    def add_keyword(self, keyword: Keyword) -> str:
+        item, lists = self._written(keyword), self._word_lists(keyword)
+        if not lists:
+            return self._with_field(keyword.label, f"{self._quoted(_list_of(keyword))}: [{item}]")
+        if isinstance(node := lists[-1], SequenceNode):
             return self._append(node, item)
         start, end = _start(node), _end(node)
         if node.tag.endswith(":null"):
             return self._splice(start, end, " " * (start == end) + f"[{item}]")
         return self._splice(start, end, f"[{self._text[start:end]}, {item}]")
 
-    def remove_word(self, word: str, label: str) -> str:
-        for node in self._word_lists(label):
-            for item in node.value if isinstance(node, SequenceNode) else []:
-                if item.value == word:
-                    return self._cut(_start(item), _end(item))
-            if isinstance(node, ScalarNode):  # a list typed without brackets
-                pattern = re.compile(rf"(?:(?<=: )|(?<=,)|(?<=, )){re.escape(word)}(?=,|$)")
-                if found := pattern.search(self._text, _start(node), _end(node)):
-                    return self._cut(*found.span())
+    def remove_keyword(self, keyword: Keyword) -> str:
+        """Wherever its class lists it."""
+        for node in self._word_lists(keyword):
+            for item in node.value if isinstance(node, SequenceNode) else [node]:
+                if span := self._span_of(keyword.word, item):
+                    return YamlEdits(self._cut(*span)).remove_keyword(keyword)
         return self._text
 
-    def _word_lists(self, label: str) -> list[Node]:
-        """The class's mapping stands in for a `words` list that it lacks."""
-        assert self._root
-        values = [value for _, value in _entries(self._root, label)]
-        return [next((inner for _, inner in _entries(v, "words")), v) for v in values]
+    def _with_empty_lists(self, names: SequenceNode) -> str:
+        """A plain list of classes as a mapping, in which each can have words."""
+        text = self._text
+        if names.flow_style:
+            text = f"{text[: _start(names)]}{{{self._of(names)[1:-1]}}}{text[_end(names) :]}"
+        for name in reversed(names.value):
+            before = text[: _start(name)]
+            before = before if names.flow_style else before.rstrip().removesuffix("-")
+            text = f"{before}{self._of(name)}: []{text[_end(name) :]}"
+        return text
+
+    def _span_of(self, word: str, item: Node) -> tuple[int, int] | None:
+        if _name(next((value for _, value in _entries(item, "word")), item)) == word:
+            return _start(item), _end(item)
+        if not isinstance(item, ScalarNode) or item.style:
+            return None
+        # A list typed without brackets, or with Chinese commas, is one scalar.
+        found = re.search(rf"(?:^|{_COMMA})\s*({re.escape(word)})\s*(?:{_COMMA}|$)", self._of(item))
+        return found and (_start(item) + found.start(1), _start(item) + found.end(1))
+
+    def _word_lists(self, keyword: Keyword) -> list[Node]:
+        lists = []
+        for _, value in _entries(self._root, keyword.label):
+            lists += [inner for _, inner in _entries(value, _list_of(keyword))]
+            if not (isinstance(value, MappingNode) or keyword.negative):
+                lists.append(value)
+        return lists
+
+    def _with_field(self, label: str, entry: str) -> str:
+        """A class that is only a list of words becomes a mapping first."""
+        key, value = _entries(self._root, label)[-1]
+        if isinstance(value, MappingNode):
+            return self._append(value, entry)
+        start, end = self._text.index(":", _end(key)) + 1, _end(value)
+        words, lead = self._text[start:end], "\n" + " " * (key.start_mark.column + 2)
+        if self._is_json:
+            return self._splice(start, end, f' {{{entry}, "words":{words}}}')
+        return self._splice(start, end, f"{lead}{entry}{lead}words:" + words.replace("\n", "\n  "))
+
+    def _written(self, keyword: Keyword) -> str:
+        details = {
+            "probability" if name == "bounds" else name: json.dumps(value)
+            for name, default in Keyword._field_defaults.items()
+            if name != "negative" and (value := getattr(keyword, name)) != default
+        }
+        if not details:
+            return self._quoted(keyword.word)
+        fields = {"word": self._quoted(keyword.word)} | details
+        return "{" + ", ".join(f"{self._quoted(n)}: {text}" for n, text in fields.items()) + "}"
 
     def _append(self, collection: Node, item: str) -> str:
         if not collection.value:
@@ -69,7 +147,7 @@ class YamlEdits:
         end = _end(last[1] if is_mapping else last)
         if not getattr(collection, "flow_style", False):
             lead = " " * collection.start_mark.column + ("" if is_mapping else "- ")
-            line_end = self._text.index("\n", end)
+            line_end = self._text.index("\n", end - 1)
             return self._splice(line_end, line_end, f"\n{lead}{item}")
         fits = end - self._text.rfind("\n", 0, end) + len(item) + 2 < _LINE_LENGTH
         column = (first[0] if is_mapping else first).start_mark.column
@@ -79,16 +157,19 @@ class YamlEdits:
         """Take out an item with its comma, dash or line, but never a comment."""
         before, after = self._text[:start], self._text[end:]
         line = before[before.rfind("\n") + 1 :]
-        if comma := re.match(r" *, *", after):
+        if comma := re.match(rf" *{_COMMA} *", after):
             return before + after[comma.end() :]
         stripped = before.rstrip()
-        if stripped.endswith(",") and "#" not in stripped.rpartition("\n")[2]:
+        if re.fullmatch(_COMMA, stripped[-1:]) and "#" not in stripped.rpartition("\n")[2]:
             return stripped[:-1] + after
         if line.strip() in ("", "-"):
             is_bare = after.lstrip(" ").startswith("\n")
             indent = "" if is_bare else line.partition("-")[0]
             return before.removesuffix(line) + indent + after.lstrip(" ").removeprefix("\n")
         return before + after
+
+    def _of(self, node: Node) -> str:
+        return self._text[_start(node) : _end(node)]
 
     def _splice(self, start: int, end: int, new: str) -> str:
         return self._text[:start] + new + self._text[end:]
@@ -101,9 +182,17 @@ class YamlEdits:
         return json.dumps(text, ensure_ascii=False)
 
 
-def _entries(node: Node, name: str) -> list[tuple[Node, Node]]:
+def _list_of(keyword: Keyword) -> str:
+    return "not" if keyword.negative else "words"
+
+
+def _name(node: Node) -> str | None:
+    return node.value.strip() if isinstance(node, ScalarNode) else None
+
+
+def _entries(node: Node | None, name: str) -> list[tuple[Node, Node]]:
     pairs = node.value if isinstance(node, MappingNode) else []
-    return [(key, value) for key, value in pairs if key.value.strip() == name]
+    return [pair for pair in pairs if _name(pair[0]) == name and not names_language(*pair)]
 
 
 def _start(node: Node) -> int:

@@ -1,65 +1,117 @@
 // Each class with its predicted share, its keywords and the words that the model added.
 
-import { classColour } from "../choices.js";
-import { element, fill, meter, quiet } from "../dom.js";
+import { byId, element, fill, meter, own, quiet } from "../dom.js";
 import { percent } from "../format.js";
+import { isComposing } from "../keys.js";
 import { change } from "./figures.js";
-import { askAboutWord, removeWord } from "./state.js";
+import { colourOf, removeButton } from "./parts.js";
+import { reviewClass } from "./review.js";
+import { classNames, perform, save, state } from "./state.js";
+import { askAboutWord } from "./words.js";
 
 const entry = (figures, name) =>
   figures && Object.hasOwn(figures.classes, name) ? figures.classes[name] : null;
 
-export function renderClasses({ classes, model, warnings }) {
-  const rows = classes.map(({ name, keywords }, number) => {
+export function renderClasses() {
+  const { classes, model } = state;
+  const rows = classes.map(({ name, description, keywords }) => {
     const [now, before] = [entry(model, name), entry(model?.before, name)];
     return element(
       "li",
-      { style: classColour(number) },
-      heading(name, now, before),
+      { style: colourOf(name) },
+      heading(name, description, now, before),
       meter(now?.share ?? 0),
+      description && own(description, "p.description"),
       element(
         "div.chips",
         {},
-        keywords.length ? keywords.map(keyword) : quiet(wordless(now)),
+        keywords.length ? keywords.map((each) => keyword(each, name)) : quiet(wordless(now)),
         now?.learned.length && element("i.quiet", {}, "learned:"),
         now?.learned.map((word) => learned(word, before && !before.learned.includes(word))),
       ),
     );
   });
   fill("classes", rows);
-  fill(
-    "warnings",
-    warnings.map((text) => element("li", {}, text)),
-  );
 }
 
-const wordless = (now) => (now?.is_catch_all ? "No words, so it takes the rest." : "No words yet.");
+const wordless = (now) =>
+  now?.is_catch_all ? "Takes whatever fits no other class." : "No words yet.";
 
-const heading = (name, now, before) =>
+const heading = (name, description, now, before) =>
   element(
     "div.heading",
     {},
-    element("h3", {}, name),
+    element(
+      "h3",
+      {},
+      element(
+        "button",
+        { title: "Review its documents", onclick: () => reviewClass(name) },
+        own(name),
+      ),
+    ),
+    element(
+      "button.edit",
+      {
+        title: "Describe, rename, merge or remove",
+        ariaLabel: `Edit ${name}`,
+        onclick: () => editClass(name, description),
+      },
+      "Edit",
+    ),
     element("small", {}, now?.coverage && `keywords in ${percent(now.coverage)}`),
     now && change(now.share, before?.share),
     now && element("b", { title: "Predicted share of the documents" }, percent(now.share)),
   );
 
-export const removeButton = (title, onclick, value = "") =>
-  element("button.remove", { title, ariaLabel: title, onclick, value }, "×");
-
-const keyword = ({ word, label, negative, is_plain }) =>
+const keyword = ({ word, negative }, label) =>
   element(
     "span.chip",
-    is_plain ? {} : { title: "Change this one in the words file" },
+    {},
     negative && element("i", {}, "not "),
-    word,
-    is_plain && removeButton(`Remove ${word}`, () => removeWord(word, label)),
+    own(word),
+    removeButton(`Remove ${word}`, () =>
+      perform(() => save({ kind: "removed word", word, label })),
+    ),
   );
 
 const learned = (word, isNew) =>
   element(
     `button.chip.learned${isNew ? ".new" : ""}`,
     { title: "Learned by the model. Click to label it.", onclick: () => askAboutWord(word) },
-    word,
+    own(word),
   );
+
+/** In a dialog, where no refit can disturb the typing. */
+function editClass(label, described) {
+  const [dialog, form] = [byId("class-editor"), byId("edit-class")];
+  const { title, description, into } = form.elements;
+  const others = classNames().filter((name) => name !== label);
+  const options = others.map((value) => element("option", { value }, value));
+  into.replaceChildren(element("option", { value: "" }, "No other class"), ...options);
+  byId("merging").hidden = !others.length;
+  [title.value, description.value, title.disabled] = [label, described, false];
+  into.onchange = () => (title.disabled = Boolean(into.value));
+
+  const onError = (message) => (byId("class-error").textContent = message);
+  const finish = async (action) => {
+    if (await perform(() => save({ label, ...action }), { onError })) dialog.close();
+  };
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    finish({
+      kind: "edited class",
+      name: into.value || title.value,
+      description: description.value,
+    });
+  };
+  description.onkeydown = (event) => {
+    if (event.key !== "Enter" || isComposing(event)) return;
+    event.preventDefault();
+    form.requestSubmit();
+  };
+  byId("remove-class").onclick = () => finish({ kind: "removed class" });
+  byId("cancel-class").onclick = () => dialog.close();
+  onError("");
+  dialog.showModal();
+}

@@ -1,8 +1,8 @@
-// The model's headline figures, and which model they are of.
+// The model's headline figures, what it is doing, and its warnings.
 
-import { element, fill, quiet } from "../dom.js";
-import { percent } from "../format.js";
-import { trainFullModel } from "./state.js";
+import { element, fill } from "../dom.js";
+import { interval, percent } from "../format.js";
+import { state, view } from "./state.js";
 
 /** In percentage points. `isScore` colours it, since more is then better. */
 export function change(now, before, isScore = false) {
@@ -16,37 +16,41 @@ export function change(now, before, isScore = false) {
   );
 }
 
-export function renderFigures(state, view) {
-  const { model } = state;
+export function renderFigures() {
+  const { model, audit, warnings } = state;
   const share = (name, caption) =>
     figure(
       caption,
       model && percent(model[name], 1),
       model && change(model[name], model.before?.[name], true),
     );
+  const audited = audit.report?.accuracy;
   fill(
     "figures",
+    audited && figure(`audited, ${interval(audited)}`, percent(audited.estimate)),
     typeof model?.accuracy === "number" && share("accuracy", "accuracy"),
     share("coverage", "have a keyword"),
     figure("just changed class", model?.moved?.toLocaleString("en")),
   );
-  fill("model-status", status(state, view));
+  const [title, detail] = status(state);
+  fill("model-status", element("b", {}, title), element("span", {}, ` ${detail}`));
+  fill(
+    "warnings",
+    warnings.map((text) => element("li", {}, text)),
+  );
 }
 
 const figure = (caption, value, difference) =>
   element("div", {}, element("b", {}, value ?? "–"), difference, element("small", {}, caption));
 
-function status({ model, methods, is_refitting }, { isTraining }) {
-  const line = (title, detail) => quiet(element("b", {}, title), " ", detail);
-  if (isTraining) return line("Training the full model…", "You can go on labelling.");
-  if (!model) {
-    return is_refitting ? line("Fitting…") : line("No model yet.", "Give two classes a word each.");
+function status({ model, is_refitting, is_embedding }) {
+  if (is_embedding) {
+    const meanwhile = view.isDownloading
+      ? "Your download starts when that is done."
+      : "Until then the model learns from words alone.";
+    return ["Embedding the documents…", meanwhile];
   }
-  if (model.is_full)
-    return line("Full model.", `What gefl train gives (${methods.full}), and what you download.`);
-  const caveat = `A quick fit (${methods.preview}). Downloads are of the full model (${methods.full}) and can differ.`;
-  return [
-    line(is_refitting ? "Updating…" : "Preview.", caveat),
-    element("button", { onclick: trainFullModel }, "Show full model"),
-  ];
+  if (is_refitting) return [model ? "Updating…" : "Training…", "You can go on."];
+  if (!model) return ["No model yet.", "Give the classes some words."];
+  return ["Up to date.", "This is the model that you download."];
 }

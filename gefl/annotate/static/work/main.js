@@ -1,46 +1,85 @@
 // Work mode: draw the page whenever its state changes, and wire the controls that never do.
 
-import { listenForKeys } from "../choices.js";
-import { byId, showHeader } from "../dom.js";
+import { download, get } from "../api.js";
+import { byId, showAlert, showHeader } from "../dom.js";
 import { counted } from "../format.js";
+import { listenForKeys } from "../keys.js";
+import { MODES, renderChoices } from "./choices.js";
 import { renderClasses } from "./classes.js";
-import { renderDocuments } from "./documents.js";
 import { renderFigures } from "./figures.js";
-import { renderQuestion } from "./question.js";
-import { addClass, askAboutWord, askFor, follow, saveFile } from "./state.js";
+import { renderHistory } from "./history.js";
+import { listAgain, renderList, wireList } from "./list.js";
+import { classNames, follow, perform, redraw, save, state, view } from "./state.js";
+import { askAboutTyped } from "./words.js";
 
+const modeButtons = document.querySelectorAll("[data-mode]");
 const downloadButtons = document.querySelectorAll("[data-download]");
 
-function render(state, view) {
+let caughtUpWith = null;
+
+function draw() {
+  const isFirst = !document.body.className;
+  document.body.className = view.mode;
   showHeader(state.name, `${counted(state.documents, "document")} · saved in ${state.words_file}`);
-  for (const button of downloadButtons) button.disabled = view.isTraining || !state.classes.length;
-  renderQuestion(state, view);
-  renderFigures(state, view);
-  setTimeout(() => {
-    // the next word need not wait for the long lists
-    renderDocuments(state, view);
-    renderClasses(state);
-  });
+  for (const button of modeButtons) button.ariaPressed = button.dataset.mode === view.mode;
+  for (const button of downloadButtons)
+    button.disabled = view.isDownloading || !state.classes.length;
+  MODES[view.mode].render();
+  renderChoices();
+  renderHistory();
+  renderFigures();
+  renderList();
+  renderClasses();
+  if (isFirst && !state.classes.length) byId("add-class").elements.text.focus();
 }
 
-/** The keys go back to answering, unless `stay` says not yet or `act` fails. */
-function onSubmit(id, act, stay = () => false) {
+/** Fetch the list and the open document again after an action or a refit. */
+async function catchUp(isUndisturbed) {
+  const news = JSON.stringify([state.model?.version, state.last_action, classNames()]);
+  if (news === caughtUpWith) return false;
+  const isReviewing = view.mode === "review";
+  if (view.selection.label && !classNames().includes(view.selection.label)) {
+    Object.assign(view.selection, { among: "all", label: "" });
+  }
+  const [list, opened] = await Promise.all([
+    listAgain({ keepsPlace: isReviewing }),
+    isReviewing && view.document ? get("document", { row: view.document.row }) : view.document,
+  ]);
+  if (!isUndisturbed()) return false;
+  Object.assign(view, { list, document: opened });
+  caughtUpWith = news;
+  return true;
+}
+
+/** The box is emptied at once, for whatever is typed next. It gets its text back on a failure. */
+function onSubmit(id, act, { keepsFocus }) {
   const input = byId(id).elements.text;
-  byId(id).addEventListener("submit", async (event) => {
+  byId(id).onsubmit = async (event) => {
     event.preventDefault();
-    const text = input.value;
+    const text = input.value.trim();
     input.value = "";
-    if (!stay()) input.blur();
-    if (await act(text)) return;
+    if (text && keepsFocus) input.focus();
+    else input.blur();
+    if (!text || (await act(text))) return;
     input.value ||= text;
     input.focus();
-  });
+  };
+}
+
+/** Labelling can go on while the model is finished. */
+async function saveFile(name) {
+  view.isDownloading = true;
+  redraw();
+  await download(name).catch((error) => showAlert(error.message));
+  view.isDownloading = false;
+  redraw();
 }
 
 listenForKeys();
-onSubmit("find", askAboutWord);
-onSubmit("add-class", addClass, () => !byId("classes").children.length);
-byId("ask-word").onclick = () => askFor("word");
-byId("ask-document").onclick = () => askFor("document");
+wireList();
+onSubmit("find", askAboutTyped, { keepsFocus: false });
+onSubmit("add-class", (text) => perform(() => save({ kind: "class", text })), { keepsFocus: true });
+for (const button of modeButtons) button.onclick = MODES[button.dataset.mode].enter;
 for (const button of downloadButtons) button.onclick = () => saveFile(button.dataset.download);
-follow(render);
+byId("alert").onclick = () => showAlert(null);
+follow(draw, catchUp);

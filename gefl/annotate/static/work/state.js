@@ -1,43 +1,96 @@
-// The server's state, what this tab is looking at, and every action that changes either.
+// The server's state, what this tab is looking at, and the queue through which both change.
 
-import { call, download } from "../api.js";
+import { call, isStalled } from "../api.js";
 import { showAlert } from "../dom.js";
 
 const POLL_MS = { refitting: 100, idle: 1000 };
 
-const view = {
-  kind: "word",
-  asked: null, // it stays in view until it is answered here, whatever other tabs do
-  list: null,
-  isTraining: false,
+export let state;
+export const view = {
+  mode: "words",
+  words: null, // they stay in view until they are answered here, whatever other tabs do
+  document: null,
+  ticked: [], // the classes chosen so far for an audited document, where it can have several
+  selection: { among: "all", label: "", search: "", order: "least certain" },
+  list: { total: 0, rows: [], page: 0, excerpts: [] },
+  isLookingUp: false,
+  isDownloading: false,
 };
-let state;
-let render;
-let isActing = false;
-let actionsDone = 0;
+
+let page;
+let queue = Promise.resolve(true);
+let [queued, finished] = [0, 0];
+let lastHides = false;
 let pollFailed = false;
 let pollTimer;
-let lookUp = null;
 
-function draw() {
-  view.asked ??= state[view.kind];
-  render(state, view);
+export const classNames = () => state.classes.map(({ name }) => name);
+
+/** `draw` shows the state. `catchUp` fetches the documents in view again, if they have changed. */
+export function follow(draw, catchUp) {
+  page = { draw: () => state && draw(), catchUp };
+  poll();
 }
 
-function ask(card) {
-  view.kind = card?.kind ?? view.kind;
-  view.asked = card;
+export const redraw = () => page.draw();
+
+export async function send(method, path, body) {
+  state = await call(method, path, body);
 }
 
-/** Notices refits, other tabs and edits to the words file. */
-async function poll() {
-  const actionsBefore = actionsDone;
+export const save = (action) => send("POST", "actions", action);
+
+/**
+ * Run `step` after those before it, so that nothing typed ahead is lost. Resolves to whether it
+ * succeeded; if not, the page says why. It `hides` the item in view if it brings one that the
+ * user cannot foresee.
+ */
+export function perform(step, { hides = false, onError = showAlert } = {}) {
+  if (isStalled()) return Promise.resolve(false);
+  showAlert(null);
+  lastHides = hides;
+  queued += 1;
+  queue = queue.then(async (earlierSucceeded) => {
+    try {
+      await step(earlierSucceeded);
+      page.draw(); // the next item need not wait for the lists
+      refreshSoon();
+      return true;
+    } catch (error) {
+      onError(error.message);
+      return false;
+    } finally {
+      finished += 1;
+    }
+  });
+  return queue;
+}
+
+/** Like `perform`, for an answer: that is given only to what the user has seen or typed. */
+export function answer(step, { hides = true } = {}) {
+  const isAhead = queued > finished;
+  if (isAhead && lastHides) return;
+  perform((earlierSucceeded) => (earlierSucceeded || !isAhead) && step(), { hides });
+}
+
+function refreshSoon() {
+  clearTimeout(pollTimer);
+  pollTimer = setTimeout(poll, 0, false);
+}
+
+/** Notices refits, other tabs and edits to the words file. It gives way to anything queued. */
+async function poll(fetchesState = true) {
+  const timer = pollTimer;
+  await queue;
+  const queuedBefore = queued;
+  const isUndisturbed = () => queuedBefore === queued && queued === finished;
   try {
-    const polled = await call("GET", "state");
-    const isNews = JSON.stringify(polled) !== JSON.stringify(state);
-    if (isNews && actionsDone === actionsBefore && !isActing) {
+    const polled = fetchesState ? await call("GET", "state") : state;
+    if (isUndisturbed()) {
+      const isNews = !fetchesState || JSON.stringify(polled) !== JSON.stringify(state);
       state = polled;
-      draw();
+      if (isNews) page.draw();
+      if (await page.catchUp(isUndisturbed)) page.draw();
     }
     if (pollFailed) showAlert(null);
     pollFailed = false;
@@ -45,88 +98,6 @@ async function poll() {
     showAlert(error.message);
     pollFailed = true;
   }
-  schedulePoll();
+  const pace = state?.is_refitting && !pollFailed ? "refitting" : "idle";
+  if (timer === pollTimer) pollTimer = setTimeout(poll, POLL_MS[pace]);
 }
-
-function schedulePoll() {
-  clearTimeout(pollTimer);
-  pollTimer = setTimeout(poll, POLL_MS[state?.is_refitting && !pollFailed ? "refitting" : "idle"]);
-}
-
-/** Whether `action` succeeded. If not, the page says why. */
-async function attempt(action) {
-  showAlert(null);
-  try {
-    await action();
-    return true;
-  } catch (error) {
-    showAlert(error.message);
-    return false;
-  } finally {
-    if (state) draw();
-  }
-}
-
-/** One at a time: a key pressed before the next word is in view must not answer it. */
-async function act(action) {
-  if (isActing) return false;
-  isActing = true;
-  const succeeded = await attempt(action);
-  isActing = false;
-  actionsDone += 1;
-  schedulePoll();
-  return succeeded;
-}
-
-const post = async (answer) => (state = await call("POST", "answers", answer));
-
-export function follow(onChange) {
-  render = onChange;
-  poll();
-}
-
-/** The next item appears only once this answer is on disk. A null label skips. */
-export async function answer(label) {
-  // A quick typist gives the class of a typed word before it has been looked up.
-  if (lookUp && !(await lookUp)) return;
-  await act(async () => {
-    await post({ kind: view.asked.kind, item: view.asked.item, label });
-    ask(null);
-  });
-}
-
-export const undo = (id) =>
-  act(async () => {
-    state = await call("DELETE", `answers/${encodeURIComponent(id)}`);
-    if (state.again) ask(state.again);
-  });
-
-export const addClass = (item) => act(() => post({ kind: "class", item }));
-
-export const removeWord = (item, label) => act(() => post({ kind: "removed word", item, label }));
-
-export function askAboutWord(text) {
-  lookUp = act(async () => ask(await call("GET", `word?${new URLSearchParams({ text })}`)));
-  return lookUp.finally(() => (lookUp = null));
-}
-
-export const askAboutDocument = (row) =>
-  act(async () => ask(await call("GET", `document?row=${row}`)));
-
-export const askFor = (kind) => act(() => Object.assign(view, { kind, asked: null }));
-
-export const showList = (list) => attempt(() => (view.list = list));
-
-/** Labelling can go on meanwhile. */
-async function whileTraining(action) {
-  view.isTraining = true;
-  draw();
-  await attempt(action);
-  await poll();
-  view.isTraining = false;
-  draw();
-}
-
-export const trainFullModel = () => whileTraining(() => call("POST", "full-model"));
-
-export const saveFile = (name) => whileTraining(() => download(name));

@@ -1,0 +1,151 @@
+// Reviewing: one document with its label and the reasons for it, and the keys that correct it.
+
+import { get } from "../api.js";
+import { byId, element, fill, notice, own, prose, quiet } from "../dom.js";
+import { percent } from "../format.js";
+import { select, turned } from "./list.js";
+import { classChip, colourOf, marker, removeButton, reveal } from "./parts.js";
+import { classNames, perform, redraw, save, state, view } from "./state.js";
+import { askAboutWord } from "./words.js";
+
+export async function openDocument(row) {
+  const [opened, list] = await Promise.all([
+    row === undefined ? null : get("document", { row }),
+    turned(view.list, { row }),
+  ]);
+  Object.assign(view, { mode: "review", document: opened, list });
+  redraw();
+  byId("item").scrollTop = 0;
+  const [line, lines] = [byId("document-list").querySelector(".open"), byId("document-list")];
+  if (line) {
+    const top = Math.max(lines.scrollTop, line.offsetTop + line.offsetHeight - lines.clientHeight);
+    lines.scrollTop = Math.min(top, line.offsetTop);
+  }
+  if (!document.activeElement.matches("#selection > *")) reveal(byId("question"));
+}
+
+function review(selection = {}) {
+  const step = () => {
+    view.mode = "review";
+    if ("search" in selection) byId("selection").elements.search.value = selection.search;
+    return select(selection);
+  };
+  perform(step, { hides: true });
+}
+
+/** Shuffled, the first few documents are a fair sample of the class. */
+export const reviewClass = (label) =>
+  review({ among: "class", label, search: "", order: "random" });
+
+export const removeLabel = (key) => perform(() => save({ kind: "removed label", key }));
+
+/** At either end of the list, the document stays. */
+function move(step) {
+  const { rows } = view.list;
+  return openDocument(rows[rows.indexOf(view.document.row) + step] ?? view.document.row);
+}
+
+const label = (labels) => save({ kind: "document", key: view.document.key, labels });
+
+export const reviewMode = {
+  enter: () => review(),
+  item: () => view.document,
+  skipping: "Skip",
+  render,
+
+  async give(labels) {
+    await label(labels);
+    await move(1);
+  },
+
+  async tick(labels) {
+    await label(labels);
+    view.document = await get("document", { row: view.document.row });
+  },
+
+  ticked() {
+    const { audited, own, predicted } = view.document;
+    return (audited ?? own ?? predicted ?? []).filter((name) => classNames().includes(name));
+  },
+};
+
+function render() {
+  if (!view.document) {
+    fill("verdict");
+    fill("item", notice("No documents here", "Choose others in the list, or search for less."));
+    return;
+  }
+  const { text, evidence } = view.document;
+  const coloured = (words, name) =>
+    words.flatMap(({ forms }) => forms.map((form) => [form, colourOf(name)]));
+  const colours = new Map(
+    evidence && [
+      ...coloured(evidence.for, evidence.label),
+      ...coloured(evidence.against, evidence.runner_up),
+    ],
+  );
+  fill("verdict", heading(view.document), reasons(evidence));
+  fill("item", prose(text, marker(view.selection.search, colours)));
+}
+
+function heading({ row, key, name, own: given, audited, predicted, confidence }) {
+  const chips = (names) => (names.length ? names : ["no class"]).map((each) => classChip(each));
+  const said = (who, ...what) => element("span.chips", {}, quiet(who), ...what);
+  const place = view.list.rows.indexOf(row) + 1;
+  return element(
+    "div.heading",
+    {},
+    predicted &&
+      said("Model", chips(predicted), predicted.length && element("b", {}, percent(confidence))),
+    given &&
+      said(
+        "You",
+        chips(given),
+        removeButton("Remove your label", () => removeLabel(key)),
+      ),
+    audited && said("You, in the audit", chips(audited)),
+    element(
+      "span.buttons",
+      {},
+      quiet(
+        "Document ",
+        own(name),
+        place && ` · ${place} of ${view.list.total.toLocaleString("en")}`,
+      ),
+      arrow("←", "Previous document", -1),
+      arrow("→", "Next document", 1),
+    ),
+  );
+}
+
+function arrow(key, title, step) {
+  const onclick = () => perform(() => move(step), { hides: true });
+  const button = element(
+    "button.arrow",
+    { title, ariaLabel: title, onclick },
+    element("kbd", {}, key),
+  );
+  button.dataset.repeats = "";
+  return button;
+}
+
+function reasons(evidence) {
+  const word = ({ term, weight, is_keyword }) => {
+    const title = `${weight.toFixed(2)} in log odds`;
+    return is_keyword
+      ? element("span.chip", { title: `A keyword: ${title}` }, own(term))
+      : element("button.chip.learned.new", { title, onclick: () => askAboutWord(term) }, own(term));
+  };
+  const words = (caption, listed, name) =>
+    listed.length &&
+    element("div.chips", { style: colourOf(name) }, quiet(caption), listed.map(word));
+  return (
+    evidence &&
+    element(
+      "div.reasons",
+      {},
+      words("For", evidence.for, evidence.label),
+      words(["Against (", own(evidence.runner_up), ")"], evidence.against, evidence.runner_up),
+    )
+  );
+}

@@ -1,0 +1,117 @@
+"""Reading, correcting and auditing documents as a person does, in headless Chromium."""
+
+import csv
+import re
+
+from playwright.sync_api import expect
+
+CLASSES = ["account", "billing", "delivery", "faults"]
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name).click()
+    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def open_id(page):
+    return page.locator("#verdict .buttons bdi").text_content()
+
+
+def test_a_class_is_paged_through_and_a_document_corrected_twice(page, press, open_work):
+    open_work()
+    predicted = {row["id"]: row["label"] for row in downloaded(page, "Predictions")}
+    size = list(predicted.values()).count("billing")
+    page.locator("#classes h3").get_by_text("billing").click()
+    expect(page.locator("#pager")).to_contain_text(f"1–20 of {size}")
+    expect(page.locator("#verdict")).to_contain_text(re.compile(r"Model\s*billing\s*\d+%"))
+    reason = page.locator(".reasons .chip").first.text_content()
+    expect(page.locator("#item mark", has_text=reason).first).to_be_visible()
+
+    first = open_id(page)
+    press("3")
+    expect(page.locator("#document-list li").first).to_contain_text("delivery ✓")
+    press("ArrowLeft")
+    expect(page.locator("#verdict")).to_contain_text(re.compile(r"You\s*delivery"))
+    press("4")
+    expect(page.locator("#document-list li").first).to_contain_text("faults ✓")
+    labelled = {r["id"]: r["label"] for r in downloaded(page, "Labelled documents") if r["label"]}
+    assert labelled == {first: "faults"}
+    press("u")
+    expect(page.locator("#verdict")).to_contain_text(re.compile(r"You\s*delivery"))
+
+    seen = [first]
+    for _ in range(21):
+        press("ArrowRight")
+        seen.append(open_id(page))
+    expect(page.locator("#pager")).to_contain_text("21–40 of")
+    assert len(set(seen)) == 22
+    assert {predicted[name] for name in seen[:20]} == {"billing"}
+
+
+def test_a_search_finds_all_its_words_in_any_case_or_an_id(page, open_work, tickets):
+    open_work()
+    with tickets.open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    both = [row for row in rows if all(w in row["text"].lower() for w in ("courier", "please"))]
+    search = page.get_by_label("Search the documents")
+    search.fill("COURIER please")
+    expect(page.locator("#pager")).to_contain_text(f"of {len(both)}")
+    expect(page.locator("#document-list mark").first).to_have_text("courier")
+    search.fill(rows[17]["id"])
+    expect(page.locator("#pager")).to_contain_text("1–1 of 1")
+    page.locator(".excerpt").click()
+    expect(page.locator("#item")).to_have_text(rows[17]["text"])
+
+
+def test_a_long_page_is_whole_fills_the_window_and_scrolls_by_key(page, press, open_work):
+    pages = [("\n \n" * 9).join(f"{word} line {n}" for n in range(2000)) for word in ("ab", "cd")]
+    open_work("a: [ab]\nb: [cd]\n", pages, method="ge-fl")
+    press("d")
+    pane, paragraphs = page.locator("#item"), page.locator("#item p")
+    assert pane.bounding_box()["height"] > page.viewport_size["height"] / 2
+    expect(paragraphs.nth(5)).to_be_in_viewport()
+    page.keyboard.press("PageDown")
+    expect(paragraphs.first).not_to_be_in_viewport()
+    page.keyboard.press("End")
+    expect(page.get_by_text("line 1999")).to_be_in_viewport()
+    press("1")
+    expect(paragraphs.first).to_be_in_viewport()
+
+
+def test_right_to_left_text_keeps_its_direction_in_lists_and_paragraphs(page, press, open_work):
+    arabic = "أين طلبي؟ لم يصل الطرد."
+    open_work("a: []\nb: []\n", [f"{arabic}\n\nSent from my phone.\n\n{arabic}"])
+    press("d")
+    expect(page.locator(".excerpt bdi")).to_have_css("direction", "rtl")
+    for number, direction in enumerate(["rtl", "ltr", "rtl"]):
+        expect(page.locator("#item p").nth(number)).to_have_css("direction", direction)
+
+
+def test_an_audit_hides_the_model_gives_an_interval_and_is_not_trained_on(
+    page, press, open_work, tickets
+):
+    open_work()
+    with tickets.open(newline="") as file:
+        truth = {row["id"]: row["label"] for row in csv.DictReader(file)}
+    before = downloaded(page, "Predictions")
+    predicted = {row["id"]: row["label"] for row in before}
+    page.get_by_role("button", name="Audit").click()
+    expect(page.get_by_text("Which class is this?")).to_be_visible()
+    expect(page.locator("#question .chip, #question mark, .excerpt:visible")).to_have_count(0)
+
+    right = 0
+    for number in range(10):
+        name = open_id(page)
+        given = CLASSES[CLASSES.index(truth[name]) - (number < 3)]  # three are answered wrongly
+        right += given == predicted[name]
+        press(str(CLASSES.index(given) + 1))
+    accuracy = page.locator("#audit .estimate").first
+    expect(accuracy).to_have_text(re.compile(rf"Accuracy{10 * right}% \d+–\d+%"))
+    press("u")
+    assert open_id(page) == name
+    expect(page.locator("#audit")).to_contain_text("9 documents audited")
+
+    assert downloaded(page, "Predictions") == before
+    assert not any(row["label"] for row in downloaded(page, "Labelled documents"))
