@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from statistics import median
+from threading import Thread
 from typing import NamedTuple
 
 import psutil
@@ -49,16 +50,19 @@ def cost(command: list, folder: Path, cache: str | None = None) -> Cost:
         with suppress(FileExistsError):
             Path(cache or empty, "encoders").symlink_to(encoders.resolve())
         peak, started = 0, time.perf_counter()
-        process = psutil.Popen(
+        process = subprocess.Popen(
             list(map(str, command)),
             cwd=folder,
             env=os.environ | {"GEFL_CACHE": cache or empty},
             stdout=output,
             stderr=subprocess.STDOUT,
         )
-        while process.poll() is None:
-            peak = max(peak, _resident(process))
-            time.sleep(min(0.1, 0.002 + (time.perf_counter() - started) / 100))
+        # Reading memory takes from the cores being timed, so it is seldom; the end is seen at once.
+        waiting = Thread(target=process.wait)
+        waiting.start()
+        while waiting.is_alive():
+            peak = max(peak, _resident(process.pid))
+            waiting.join(0.1)
         elapsed = time.perf_counter() - started
         output.seek(0)
         if process.returncode:
@@ -66,8 +70,9 @@ def cost(command: list, folder: Path, cache: str | None = None) -> Cost:
         return Cost(elapsed, peak / 1e9, output.read())
 
 
-def _resident(process: psutil.Process) -> int:
+def _resident(pid: int) -> int:
     try:
+        process = psutil.Process(pid)
         return sum(p.memory_info().rss for p in [process, *process.children(recursive=True)])
     except psutil.Error:  # it ended meanwhile
         return 0
