@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -52,14 +51,15 @@ class TextIndex:
         vocabulary = Vocabulary([*terms, *patterns.names], patterns)
         counts = vocabulary.with_matches(counts, self.matches(patterns))
         occurs = document_frequencies(counts) > 0
-        terms = list(compress(vocabulary.terms, occurs))
-        order = pl.Series(terms, dtype=pl.String).arg_sort().to_numpy()
+        names = pl.concat([self._terms.filter(is_kept), pl.Series("term", patterns.names)])
+        order = names.arg_sort().to_numpy()
+        order = order[occurs[order]]
         moved = np.zeros(len(occurs), counts.indices.dtype)
-        moved[np.flatnonzero(occurs)[order]] = np.arange(len(terms))
+        moved[order] = np.arange(len(order))
         cells = counts.data, moved[counts.indices], counts.indptr
-        counts = sparse.csr_array(cells, (counts.shape[0], len(terms)))
+        counts = sparse.csr_array(cells, (counts.shape[0], len(order)))
         counts.sort_indices()
-        return Vocabulary(sorted(terms), patterns), counts
+        return Vocabulary(names.gather(order).to_list(), patterns), counts
 
     def matches(self, patterns: Patterns, remember: bool = True) -> pl.DataFrame:
         """All the matches, as `Patterns.read` gives them.

@@ -93,6 +93,11 @@ class Patterns:
         """(terms,) true for those that are a word of some pattern, in any of its forms."""
         return np.bincount(self._matcher.fillers(terms)["word"], minlength=len(terms)) > 0
 
+    def match_whole(self, terms: pl.Series) -> Array:
+        """(terms,) true for those that some pattern matches all by themselves."""
+        matched = self._matcher.fillers(terms).join(self._single_words, on="slot")
+        return np.bincount(matched["word"], minlength=len(terms)) > 0
+
     def sightings(self, terms: pl.Series, counts_of: Callable[[Array], Matrix]) -> Sightings:
         """Pick the `terms` that matter. `counts_of` gives the counts of the terms at positions."""
         fillers = self._matcher.fillers(terms)

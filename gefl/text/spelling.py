@@ -29,6 +29,7 @@ _PLAIN_LETTERS = {
 }
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ENGLISH_ENDINGS = re.compile(r"(?<=.)(?:ing|ed|[eisy]){1,6}$")
+_ENDING_LETTERS = "deginsy"
 _STOP_WORDS = frozenset(stop_words.ENGLISH)
 _START, _END = "\x02", "\x03"
 _FILLERS = pl.Schema(dict.fromkeys(["word", "slot", "distance"], pl.Int32))
@@ -77,13 +78,13 @@ class SlotMatcher:
             return pl.DataFrame(schema=_FILLERS)
         lower = lower_case(words)
         plain = without_accents(lower)
+        trunk = pl.col("plain").str.strip_chars_end(_ENDING_LETTERS)
+        searched = pl.concat_str(pl.lit(_START), "plain", pl.lit(_END), trunk, pl.lit(_START))
         hopeful = (
             pl.DataFrame({"written": words, "lower": lower, "plain": plain})
             .with_row_index("position")
             .with_columns(
-                clues=(_START + pl.col("plain") + _END).str.extract_many(
-                    list(self._slots_by_clue), overlapping=True
-                )
+                clues=searched.str.extract_many(list(self._slots_by_clue), overlapping=True)
             )
             .filter(pl.col("clues").list.len() > 0)
         )
@@ -104,7 +105,11 @@ class SlotMatcher:
         return list(map(_Spelling, written, lower, plain, zip(stems, accented, strict=True)))
 
     def _clues(self, slot: Slot, keyword: _Spelling) -> Iterator[str]:
-        """Every match holds one of these, so that few words need a closer look."""
+        """Every match holds one of these, so that few words need a closer look.
+
+        They are looked for in a word between markers, followed by what is left of it without any
+        letters of English endings.
+        """
         whole = _START + keyword.plain + _END
         if slot.is_wild:
             yield max(whole.split("*"), key=len)
@@ -112,7 +117,8 @@ class SlotMatcher:
             yield whole
         elif self._language == ENGLISH:
             root = _english_root(keyword.plain)
-            yield from (_START + root + letter for letter in f"eisy{root[-1:]}{_END}")
+            for trunk in root, root + root[-1:]:
+                yield _END + trunk.rstrip(_ENDING_LETTERS) + _START
         else:
             yield keyword.plain or whole
             yield from (stem[: max(2, len(stem) - 2)] for stem in keyword.stems if stem)

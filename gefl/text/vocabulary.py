@@ -76,15 +76,28 @@ class Vocabulary:
         """Move what the patterns matched from the columns of plain terms to their own."""
         if matches.is_empty():
             return counts
-        rows, patterns, forms, values, is_outdone = matches.get_columns()
-        distinct = forms.unique().to_list()
-        plain = [self._plain_columns.get(term, -1) for term in normalise(distinct)]
-        taken = forms.replace_strict(distinct, plain, return_dtype=pl.Int32).to_numpy()
-        given = np.where(is_outdone.to_numpy(), -1, self._pattern_columns[patterns.to_numpy()])
-        columns = np.concatenate([given, taken])
-        changes, is_column = np.concatenate([values, -values]), columns >= 0
-        cells = np.tile(rows.to_numpy(), 2)[is_column], columns[is_column]
-        counts = counts + sparse.csr_array((changes[is_column], cells), counts.shape)
+        forms = matches["form"].unique().to_list()
+        words = [
+            form for form, term in zip(forms, normalise(forms), strict=True) if " " not in term
+        ]
+        within = occurrences(words)
+        # A Chinese keyword takes the n-grams within it. Its single characters stay, since they
+        # lead to related words.
+        is_character = np.array([len(word) == 1 for word in words], bool)[within["document"]]
+        within = within.filter(
+            pl.col("is_word") | (pl.col("term").str.len_chars() > 1) | is_character
+        )
+        plain = [self._plain_columns.get(term, -1) for term in within["term"].to_list()]
+        form = pl.Series(words, dtype=pl.String).gather(within["document"])
+        parts = pl.DataFrame({"form": form, "column": np.array(plain, np.int32)})
+        taken = matches.join(parts.filter(pl.col("column") >= 0), on="form")
+        given = matches.with_columns(column=self._pattern_columns[matches["pattern"].to_numpy()])
+        given = given.filter(pl.col("column") >= 0, is_outdone=False)
+        changes = given.vstack(taken.with_columns(-pl.col("count")))
+        rows, columns, values = (
+            changes[name].to_numpy() for name in ("document", "column", "count")
+        )
+        counts = counts + sparse.csr_array((values, (rows, columns)), counts.shape)
         if (counts.data < 0).any():  # two keywords, such as '$50' and '50%', took the same word
             counts = counts.maximum(0)
         return counts

@@ -142,6 +142,12 @@ def test_a_matched_word_is_not_counted_again_as_a_term():
     assert dict(zip(vocabulary.terms, counts.toarray()[0], strict=True)) == expected
 
 
+def test_a_chinese_keyword_takes_the_n_grams_within_it():
+    vocabulary, counts = TextIndex(["世界杯", "世界"]).count(EVERYTHING, patterns_of(["世界杯"]))
+    assert {vocabulary.terms[column] for column in counts[[0]].indices} == {"世界杯", *"世界杯"}
+    assert counts[1, vocabulary.columns["世界"]] == 1
+
+
 def test_a_form_that_training_never_saw_is_matched():
     vocabulary, _ = TextIndex(["refund"]).count(EVERYTHING, patterns_of(["refund"]))
     assert pickle.loads(pickle.dumps(vocabulary)).count(["refunded"]).toarray().tolist() == [[1]]

@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 from gefl.support.errors import GeflError, did_you_mean
 from gefl.text.patterns import Pattern, Patterns
@@ -38,10 +39,6 @@ class Keyword(NamedTuple):
     bounds: tuple[float, float] | None = None
     """The least and the most that `probability` may be, where a range is stated in its place."""
 
-    @property
-    def pattern(self) -> Pattern:
-        return Pattern(self.word, self.exact)
-
 
 @dataclass(frozen=True)
 class Words:
@@ -63,8 +60,8 @@ class Words:
     @cached_property
     def patterns(self) -> Patterns:
         """The keywords, ready to search for. There are none if they are `literal`."""
-        keywords = () if self.literal else self.keywords
-        return Patterns((keyword.pattern for keyword in keywords), self.language)
+        typed = () if self.literal else {(k.word, k.exact) for k in self.keywords}
+        return Patterns(starmap(Pattern, typed), self.language)
 
     @cached_property
     def terms(self) -> dict[Keyword, str]:
@@ -72,7 +69,8 @@ class Words:
         if self.literal:
             spellings = [keyword.word for keyword in self.keywords]
             return dict(zip(self.keywords, normalise(spellings), strict=True))
-        return {keyword: self.patterns.name_of[keyword.pattern] for keyword in self.keywords}
+        names: Mapping[Any, str] = self.patterns.name_of
+        return {keyword: names[keyword.word, keyword.exact] for keyword in self.keywords}
 
     @property
     def wordless_classes(self) -> list[str]:
@@ -107,11 +105,11 @@ def assemble(
     stated = defaultdict(list)
     for keyword in words.keywords:
         if keyword.probability is not None:
-            stated[keyword.pattern].append((keyword.probability, keyword.probability))
+            stated[keyword.word, keyword.exact].append((keyword.probability, keyword.probability))
         elif keyword.bounds:
-            stated[keyword.pattern].append(keyword.bounds)
-    for pattern, ranges in stated.items():
-        _check_sum(ranges, words, f"the probabilities of '{pattern.text}'")
+            stated[keyword.word, keyword.exact].append(keyword.bounds)
+    for (word, _), ranges in stated.items():
+        _check_sum(ranges, words, f"the probabilities of '{word}'")
     return words
 
 

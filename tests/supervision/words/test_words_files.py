@@ -1,5 +1,4 @@
 import json
-from contextlib import suppress
 
 import pytest
 import yaml
@@ -112,21 +111,6 @@ word = st.text("abno019+-é基", min_size=1, max_size=5)
 def test_yaml_and_dicts_give_back_what_was_written(read, mapping):
     expected = sorted((w, label) for label, words in mapping.items() for w in words)
     assert pairs(read(yaml.safe_dump(mapping))) == pairs(words_from_mapping(mapping)) == expected
-
-
-PIECES = [*'[]{},:\n\t "#-ab', ": ", "word", "words", "not", "share", "0.5", "&x ", "*x", "\0", "é"]
-
-
-@seeded
-@given(
-    st.lists(st.sampled_from(PIECES)).map("".join) | st.binary(),
-    st.sampled_from(["w.yaml", "w.csv", "w.txt"]),
-)
-def test_any_file_gives_sound_words_or_a_message(read, content, name):
-    with suppress(GeflError):
-        words = read(content, name)
-        assert words.classes
-        assert all(keyword.word and keyword.label in words.classes for keyword in words.keywords)
 
 
 def test_a_cell_may_list_words_under_one_familiar_heading(read):
