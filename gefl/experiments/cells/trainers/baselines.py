@@ -51,8 +51,13 @@ def similarity(task: Task, settings: Encoded) -> Predictor:
     pool, encoder = task.pool, load_encoder(settings.encoder)
     assert pool.words
     keywords = [keyword for keyword in pool.words.keywords if not keyword.negative]
-    listed = {name: [k.word for k in keywords if k.label == name] for name in pool.classes}
-    classes = embed([f"{name}: {', '.join(own)}" for name, own in listed.items()], encoder)
+
+    def class_vector(name: str) -> Array:
+        own = [keyword.word for keyword in keywords if keyword.label == name] or [name]
+        vectors = embed([name, f"{name}: {', '.join(own)}", *own], encoder)
+        return vectors[0] + vectors[1] + vectors[2:].mean(axis=0)
+
+    classes = unit_length(np.array([class_vector(name) for name in pool.classes]))
     classes = unit_length(classes - classes.mean(axis=0))
     centre = embed(pool.texts, encoder).mean(axis=0)
 
