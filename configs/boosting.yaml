@@ -20,7 +20,8 @@ methods:
   boosting-with-prior: &curve
     trials: 3
     sweep: {labelled: [50, 200, 400, 800, 1600, 3200]}
-  boosting: *curve
+  # It reads no keyword. With one list named, both panels share its runs.
+  boosting: {<<: *curve, words_file: words/ng20.yaml}
 
 paper:
   values:

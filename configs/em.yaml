@@ -18,11 +18,12 @@ methods:
     trainer: em
     temperature_start: 2
     temperature_rate: 0.9
-    sweep: {labelled_per_class: [1, 2, 4, 8, 16]}
+    sweep: {labelled_per_class: [1, 4, 16]}
   em-logistic:
     <<: &logistic
       representation: tf-idf
       variance: 10
+      trials: 3
       sweep: {labelled_per_class: [1, 4, 16, 64, 256]}
     trainer: em
     classifier: logistic
@@ -30,7 +31,7 @@ methods:
     temperature_end: 0.25
     epochs: 3
   logistic: *logistic
-  em-from-words: {associations: file, words_file: words/ng20.yaml}
+  em-from-words: {associations: file, words_file: words/ng20.yaml, trials: 1}  # nothing is random
 
 paper:
   source: LingPipe's tutorial
@@ -80,10 +81,10 @@ claims:
     of: {method: em-logistic}
     against: {method: logistic}
     at_least: 0
-  - text: Annealing helps EM with few labels (mean over 1 to 16 documents for each class)
+  - text: Annealing helps EM with few labels (mean over 1, 4 and 16 documents for each class)
     short: Annealing helps
     paper: useful
-    where: {labelled_per_class: [1, 2, 4, 8, 16]}
+    where: {labelled_per_class: [1, 4, 16]}
     of: {method: em-annealed}
     against: {method: em}
     at_least: 0

@@ -24,8 +24,8 @@ methods:
     labelled: log
     entropy_weight: 0.2
     class_shares: uniform
-    sample_every: 60
-  supervised: {trainer: logistic, labelled: log, sample_every: 60}
+    sample_every: 120
+  supervised: {trainer: logistic, labelled: log, sample_every: 120}
 
 views:
   - kind: figure
@@ -38,7 +38,7 @@ views:
     title: Other ways to train on the documents, averaged over the annotators
     x: seconds
     x_label: annotation time (seconds)
-  - {name: one-minute, title: After one minute, where: {seconds: 60}, rows: [dataset], mean_row: true}
+  - {name: two-minutes, title: After two minutes, where: {seconds: 120}, rows: [dataset], mean_row: true}
   - {name: end, title: At the end, where: {seconds: last}, rows: [dataset], mean_row: true}
 
 claims:

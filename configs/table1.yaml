@@ -46,14 +46,14 @@ views:
 
 claims:
   - text: GE-FL is no more than 3 points under the published accuracy
-    short: GE-FL reaches the published accuracy
+    short: GE-FL is at most 3 points under the paper
     paper: Table 1
     of: {method: ge-fl}
     against: paper
     for_each: [dataset]
     at_least: -0.03
   - text: GE-FL is at least as good as the best baseline, 20-newsgroups aside
-    short: It beats the baselines on five datasets
+    short: It beats the baselines, 20-newsgroups aside
     paper: 0 to +0.10
     where: {dataset: [med-space, ibm-mac, financial-healthcare, baseball-hockey, webkb]}
     of: {method: ge-fl}
