@@ -48,7 +48,8 @@ class Overview:
 
     def _classes(self) -> Json:
         model, _, knowledge = self.training
-        learned = learned_words(model, _LEARNED_WORDS + len(knowledge.associations))
+        most_keywords = int(knowledge.associations.classes.sum(axis=0).max())
+        learned = learned_words(model, _LEARNED_WORDS + most_keywords)
         return {
             summary.name: {
                 "share": summary.share,

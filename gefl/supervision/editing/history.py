@@ -75,6 +75,19 @@ class Change(BaseAnswer, frozen=True):
         }
         return Keyword(self.item, str(self.label), **details)
 
+    def inverse(self) -> "Change":
+        """The change to the words file that takes this one back."""
+        updates: dict[str, dict[str, Any]] = {
+            "word": {"kind": "removed word"},
+            "removed word": {"kind": "word"},
+            "class": {"kind": "removed class"},
+            "removed class": {"kind": "class"},
+            "merged class": {"kind": "class"},
+            "renamed class": {"item": self.label, "label": self.item},
+            "description": {"item": (self.details or {}).get("former", "")},
+        }
+        return self.model_copy(update=updates.get(self.kind))
+
     def after(self, later: Iterable["Change"]) -> "Change":
         """With its class under the name that the `later` changes have given it."""
         name = "item" if self.kind == "class" else "label"

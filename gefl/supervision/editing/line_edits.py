@@ -57,22 +57,23 @@ class LineEdits:
             self._change(at, {column: str(value or "") if at == lines[0] else ""})
         return "".join(self._lines)
 
-    def add_keyword(self, keyword: Keyword) -> str:
-        cells = {self._word: keyword.word, self._label: keyword.label}
-        for name in _DETAILS:
-            if (value := getattr(keyword, name)) != Keyword._field_defaults[name]:
-                cells[self._column(name)] = str(value).lower()
-        return "".join([*self._lines, self._line(cells)])
+    def add_keywords(self, keywords: Sequence[Keyword]) -> str:
+        for keyword in keywords:
+            cells = {self._word: keyword.word, self._label: keyword.label}
+            for name in _DETAILS:
+                if (value := getattr(keyword, name)) != Keyword._field_defaults[name]:
+                    cells[self._column(name)] = str(value).lower()
+            self._lines.append(self._line(cells))
+        return "".join(self._lines)
 
-    def remove_keyword(self, keyword: Keyword) -> str:
-        """A table's line stays, without the word, if it holds a note or its class's place."""
-        lines = self._lines_of(keyword.label)
+    def remove_keywords(self, keywords: Sequence[Keyword]) -> str:
+        """Of one class. A table's line stays if it holds a note, or its class's place."""
+        unwanted, lines = {keyword.word for keyword in keywords}, self._lines_of(keywords[0].label)
         details = [column for name in _DETAILS if (column := self._find(name)) is not None]
         for at in lines:
             cell = self._cell(at, self._word)
-            listed = split_list(cell) if self._is_table else [cell]
-            if keyword.word in listed:
-                others = ", ".join(word for word in listed if word != keyword.word)
+            if unwanted.intersection(listed := split_list(cell) if self._is_table else [cell]):
+                others = ", ".join(word for word in listed if word not in unwanted)
                 self._change(
                     at, dict.fromkeys([] if others else details, "") | {self._word: others}
                 )

@@ -7,6 +7,7 @@ every change, so tabs, servers and an editor all build on each other's work.
 
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from gefl.supervision.editing.actions import Action, Saved
@@ -50,9 +51,8 @@ class Store:
         with locked(self.words_path):
             saved, draft = self._read(), self._words_file.draft()
             changes = _as_one_action(action.changes(saved))
-            for change in changes:
-                if not change.effect:
-                    _make(change, draft)
+            for run in _runs(changes):
+                _make(run, draft)
             self._write([*saved.history.changes, *changes], draft)
 
     def retract(self, action_id: str) -> list[Change]:
@@ -64,9 +64,8 @@ class Store:
                 raise GeflError("That was already undone in another tab.")
             earlier, later = changes[: steps[0]], changes[steps[-1] + 1 :]
             undone = [changes[at].after(later) for at in steps]
-            for change in reversed(undone):
-                if not change.effect:
-                    _unmake(change, draft)
+            for run in reversed(_runs(undone)):
+                _make([change.inverse() for change in run], draft)
             self._write([*earlier, *later], draft)
             return undone
 
@@ -101,37 +100,27 @@ def _as_one_action(changes: Iterable[Change]) -> list[Change]:
     return [change.model_copy(update={"id": action_id}) for change in changes]
 
 
-def _make(change: Change, draft: Draft) -> None:
-    match change.kind:
+def _runs(changes: Iterable[Change]) -> list[list[Change]]:
+    """The changes that reach the words file. Words of one kind in a row go together."""
+    made = (change for change in changes if not change.effect)
+    runs = groupby(made, lambda change: change.kind if change.kind.endswith("word") else change)
+    return [list(run) for _, run in runs]
+
+
+def _make(run: Sequence[Change], draft: Draft) -> None:
+    match (change := run[0]).kind:
         case "word" if change.label:
-            draft.add_keyword(change.keyword)
-        case "removed word":
-            draft.remove_keyword(change.keyword)
+            draft.add_keywords(each.keyword for each in run)
+        case "removed word" if change.label:
+            draft.remove_keywords(each.keyword for each in run)
         case "class":
-            draft.add_class(change.item)
+            draft.add_class(change.item, **change.details or {})
         case "removed class" | "merged class":
             draft.remove_class(change.item)
         case "renamed class":
             draft.rename_class(change.item, str(change.label))
         case "description":
             draft.describe(str(change.label), change.item)
-
-
-def _unmake(change: Change, draft: Draft) -> None:
-    details = change.details or {}
-    match change.kind:
-        case "word" if change.label:
-            draft.remove_keyword(change.keyword)
-        case "removed word":
-            draft.add_keyword(change.keyword)
-        case "class":
-            draft.remove_class(change.item)
-        case "removed class" | "merged class":
-            draft.add_class(change.item, **details)
-        case "renamed class":
-            draft.rename_class(str(change.label), change.item)
-        case "description":
-            draft.describe(str(change.label), details.get("former", ""))
 
 
 def _spellings(words: Words) -> dict[str, list[str]]:

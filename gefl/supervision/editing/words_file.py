@@ -1,7 +1,9 @@
 """A words file that the page changes a word at a time, while its owner may edit it too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter, methodcaller
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -99,15 +101,19 @@ class Draft:
                 descriptions={name: text for name, text in given.items() if text},
             )
 
-    def add_keyword(self, keyword: Keyword) -> None:
-        keywords = self.words.keywords
-        if keyword.label in self.words.classes and keyword not in keywords:
-            self._edit(lambda edits: edits.add_keyword(keyword), keywords=(*keywords, keyword))
+    def add_keywords(self, keywords: Iterable[Keyword]) -> None:
+        present, classes = set(self.words.keywords), self.words.classes
+        for run in _by_list(k for k in keywords if k.label in classes and k not in present):
+            self._edit(methodcaller("add_keywords", run), keywords=(*self.words.keywords, *run))
 
-    def remove_keyword(self, keyword: Keyword) -> None:
-        if keyword in self.words.keywords:
-            kept = tuple(other for other in self.words.keywords if other != keyword)
-            self._edit(lambda edits: edits.remove_keyword(keyword), keywords=kept)
+    def remove_keywords(self, keywords: Iterable[Keyword]) -> None:
+        """Also those that an editor has since given a strength or the like."""
+        identity = attrgetter("word", "label", "negative")
+        unwanted = set(map(identity, keywords))
+        for run in _by_list(k for k in self.words.keywords if identity(k) in unwanted):
+            gone = set(run)
+            kept = tuple(keyword for keyword in self.words.keywords if keyword not in gone)
+            self._edit(methodcaller("remove_keywords", run), keywords=kept)
 
     def content(self) -> bytes | None:
         """The file's next content, once it is seen to mean `words`. None if nothing was edited."""
@@ -153,6 +159,11 @@ class Draft:
             f"{self._path}: that change does not fit the file's format or layout, so nothing was "
             "saved. Make it in an editor, or keep your words in a YAML file; the page will follow."
         )
+
+
+def _by_list(keywords: Iterable[Keyword]) -> list[list[Keyword]]:
+    """Each edit parses the whole file, so the keywords of one list are edited together."""
+    return [list(run) for _, run in groupby(keywords, attrgetter("label", "negative"))]
 
 
 def _meaning(words: Words) -> object:

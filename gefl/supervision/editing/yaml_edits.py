@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from gefl.supervision.words import Keyword
+from gefl.supervision.words.words import split_list
 from gefl.supervision.words.yaml_format import names_language
 from gefl.support.yaml_file import parse_yaml_node
 
@@ -49,7 +50,7 @@ class YamlEdits:
         if comments := re.findall("#.*", self._text[_end(key) : _end(value)]):
             text = self._splice(_start(key), _end(value), "\n".join(comments))
         else:
-            text = self._cut(_start(key), _end(value))
+            text = _cut(self._text, _start(key), _end(value))
         return YamlEdits(text).remove_class(label)  # it may be listed twice
 
     def rename_class(self, old: str, new: str) -> str:
@@ -66,28 +67,36 @@ class YamlEdits:
                 # A block of text ends after its line break.
                 end = len(self._text[: _end(old)].rstrip())
                 if value is None:
-                    return self._cut(_start(key), end)
+                    return _cut(self._text, _start(key), end)
                 return self._splice(_start(old), end, written)
         return self._with_field(label, f"{self._quoted(name)}: {written}")
 
-    def add_keyword(self, keyword: Keyword) -> str:
-        item, lists = self._written(keyword), self._word_lists(keyword)
+    def add_keywords(self, keywords: Sequence[Keyword]) -> str:
+        """They are all for, or all against, one class."""
+        items, lists = list(map(self._written, keywords)), self._word_lists(first := keywords[0])
+        joined = ", ".join(items)
         if not lists:
-            return self._with_field(keyword.label, f"{self._quoted(_list_of(keyword))}: [{item}]")
+            return self._with_field(first.label, f"{self._quoted(_list_of(first))}: [{joined}]")
         if isinstance(node := lists[-1], SequenceNode):
-            return self._append(node, item)
+            return self._append(node, *items)
         start, end = _start(node), _end(node)
         if node.tag.endswith(":null"):
-            return self._splice(start, end, " " * (start == end) + f"[{item}]")
-        return self._splice(start, end, f"[{self._text[start:end]}, {item}]")
+            return self._splice(start, end, " " * (start == end) + f"[{joined}]")
+        return self._splice(start, end, f"[{self._of(node)}, {joined}]")
 
-    def remove_keyword(self, keyword: Keyword) -> str:
-        """Wherever its class lists it."""
-        for node in self._word_lists(keyword):
-            for item in node.value if isinstance(node, SequenceNode) else [node]:
-                if span := self._span_of(keyword.word, item):
-                    return YamlEdits(self._cut(*span)).remove_keyword(keyword)
-        return self._text
+    def remove_keywords(self, keywords: Sequence[Keyword]) -> str:
+        """They are all for, or all against, one class, which may list one twice."""
+        unwanted, text = {keyword.word for keyword in keywords}, self._text
+        spans = [
+            span
+            for node in self._word_lists(keywords[0])
+            for item in (node.value if isinstance(node, SequenceNode) else [node])
+            for word, span in self._words_in(item)
+            if word in unwanted
+        ]
+        for span in reversed(spans):
+            text = _cut(text, *span)
+        return text
 
     def _with_empty_lists(self, names: SequenceNode) -> str:
         """A plain list of classes as a mapping, in which each can have words."""
@@ -100,14 +109,17 @@ class YamlEdits:
             text = f"{before}{self._of(name)}: []{text[_end(name) :]}"
         return text
 
-    def _span_of(self, word: str, item: Node) -> tuple[int, int] | None:
-        if _name(next((value for _, value in _entries(item, "word")), item)) == word:
-            return _start(item), _end(item)
-        if not isinstance(item, ScalarNode) or item.style:
-            return None
-        # A list typed without brackets, or with Chinese commas, is one scalar.
-        found = re.search(rf"(?:^|{_COMMA})\s*({re.escape(word)})\s*(?:{_COMMA}|$)", self._of(item))
-        return found and (_start(item) + found.start(1), _start(item) + found.end(1))
+    def _words_in(self, item: Node) -> Iterator[tuple[str | None, tuple[int, int]]]:
+        """A list typed without brackets, or with Chinese commas, is one scalar of several words."""
+        if not isinstance(item, ScalarNode) or item.style or len(split_list(item.value)) < 2:
+            word = next((value for _, value in _entries(item, "word")), item)
+            yield _name(word), (_start(item), _end(item))
+            return
+        end = _start(item)
+        for typed in split_list(self._of(item)):
+            start = self._text.index(typed, end)
+            end = start + len(typed)
+            yield typed, (start, end)
 
     def _word_lists(self, keyword: Keyword) -> list[Node]:
         lists = []
@@ -139,34 +151,21 @@ class YamlEdits:
         fields = {"word": self._quoted(keyword.word)} | details
         return "{" + ", ".join(f"{self._quoted(n)}: {text}" for n, text in fields.items()) + "}"
 
-    def _append(self, collection: Node, item: str) -> str:
-        if not collection.value:
-            return self._splice(_start(collection) + 1, _start(collection) + 1, item)
-        first, last = collection.value[0], collection.value[-1]
+    def _append(self, collection: Node, *items: str) -> str:
+        """In the collection's own style, and wrapped where a line gets too long."""
         is_mapping = isinstance(collection, MappingNode)
-        end = _end(last[1] if is_mapping else last)
+        entries = [entry if is_mapping else (entry, entry) for entry in collection.value]
+        end = _end(entries[-1][1]) if entries else _start(collection) + 1
         if not getattr(collection, "flow_style", False):
-            lead = " " * collection.start_mark.column + ("" if is_mapping else "- ")
+            lead = "\n" + " " * collection.start_mark.column + ("" if is_mapping else "- ")
             line_end = self._text.index("\n", end - 1)
-            return self._splice(line_end, line_end, f"\n{lead}{item}")
-        fits = end - self._text.rfind("\n", 0, end) + len(item) + 2 < _LINE_LENGTH
-        column = (first[0] if is_mapping else first).start_mark.column
-        return self._splice(end, end, f", {item}" if fits else f",\n{' ' * column}{item}")
-
-    def _cut(self, start: int, end: int) -> str:
-        """Take out an item with its comma, dash or line, but never a comment."""
-        before, after = self._text[:start], self._text[end:]
-        line = before[before.rfind("\n") + 1 :]
-        if comma := re.match(rf" *{_COMMA} *", after):
-            return before + after[comma.end() :]
-        stripped = before.rstrip()
-        if re.fullmatch(_COMMA, stripped[-1:]) and "#" not in stripped.rpartition("\n")[2]:
-            return stripped[:-1] + after
-        if line.strip() in ("", "-"):
-            is_bare = after.lstrip(" ").startswith("\n")
-            indent = "" if is_bare else line.partition("-")[0]
-            return before.removesuffix(line) + indent + after.lstrip(" ").removeprefix("\n")
-        return before + after
+            return self._splice(line_end, line_end, "".join(lead + item for item in items))
+        column = entries[0][0].start_mark.column if entries else collection.start_mark.column + 1
+        text = self._text[:end] + ("" if entries else items[0])
+        for item in items if entries else items[1:]:
+            fits = len(text) - text.rfind("\n") + len(item) + 2 < _LINE_LENGTH
+            text += f", {item}" if fits else f",\n{' ' * column}{item}"
+        return text + self._text[end:]
 
     def _of(self, node: Node) -> str:
         return self._text[_start(node) : _end(node)]
@@ -180,6 +179,22 @@ class YamlEdits:
             if is_plain and yaml.safe_load(f"[{text}]") == [text]:
                 return text
         return json.dumps(text, ensure_ascii=False)
+
+
+def _cut(text: str, start: int, end: int) -> str:
+    """Take out an item with its comma, dash or line, but never a comment."""
+    before, after = text[:start], text[end:]
+    line = before[before.rfind("\n") + 1 :]
+    if comma := re.match(rf" *{_COMMA} *", after):
+        return before + after[comma.end() :]
+    stripped = before.rstrip()
+    if re.fullmatch(_COMMA, stripped[-1:]) and "#" not in stripped.rpartition("\n")[2]:
+        return stripped[:-1] + after
+    if line.strip() in ("", "-"):
+        is_bare = after.lstrip(" ").startswith("\n")
+        indent = "" if is_bare else line.partition("-")[0]
+        return before.removesuffix(line) + indent + after.lstrip(" ").removeprefix("\n")
+    return before + after
 
 
 def _list_of(keyword: Keyword) -> str:

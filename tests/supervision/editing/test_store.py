@@ -87,6 +87,13 @@ def test_undoing_takes_back_that_action_alone_and_once(store, path):
     assert path.read_text() == "a: [two]\nb: []\n"
 
 
+def test_a_word_is_undone_though_an_editor_has_given_it_a_strength(store, path):
+    store.record(word("one"))
+    path.write_text("a: [{word: one, strength: 2}]\nb: []\n")
+    undo(store)
+    assert path.read_text() == "a: []\nb: []\n"
+
+
 def test_undoing_a_class_leaves_it_if_an_editor_has_given_it_words(store, path):
     store.record(AddClasses(text="c"))
     path.write_text(typed := path.read_text().replace("c: []", "c: [mine]"))
@@ -104,6 +111,15 @@ def test_labels_follow_a_class_through_renaming_merging_and_removal(store):
     store.record(RemoveClass(label="b"))
     store.record(AddClasses(text="b"))
     assert store.read().history.labels == {}
+
+
+def test_a_long_list_is_merged_and_comes_back_in_its_order(store, path):
+    many = [f"word{number}" for number in range(60)]
+    path.write_text(f"a: []\nb: {', '.join(many)}\n")
+    store.record(EditClass(label="b", name="a"))
+    assert max(map(len, path.read_text().splitlines())) <= 100
+    undo(store)
+    assert [(k.word, k.label) for k in store.read().words.keywords] == [(w, "b") for w in many]
 
 
 def test_a_merge_that_would_change_what_a_number_means_is_refused(store, path):
