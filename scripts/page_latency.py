@@ -1,4 +1,4 @@
-"""Time the labelling page in Chromium, from a key press to the next word and to the new model.
+"""Time the labelling page in Chromium, from a key or click to its result and to the new model.
 
 python scripts/page_latency.py
 """
@@ -33,8 +33,18 @@ PRESS_AND_TIME = """async ([key, awaitModel]) => {
   const [word, start] = [text("#item h2"), performance.now()];
   document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   const nextWord = await until(() => text("#item h2") !== word);
-  const isUpToDate = () => text("#model-status").startsWith("Preview");
+  const isUpToDate = () => text("#model-status").startsWith("Up to date");
   return [nextWord, awaitModel && !isUpToDate() ? await until(isUpToDate) : nextWord];
+}"""
+
+DO_AND_TIME = """async ([selector, watched]) => {
+  const text = () => document.querySelector(watched).textContent;
+  const [before, start] = [text(), performance.now()];
+  const target = document.querySelector(selector);
+  if (target.matches("input")) target.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+  else target.click();
+  while (text() === before) await new Promise((resolve) => setTimeout(resolve));
+  return performance.now() - start;
 }"""
 
 
@@ -47,10 +57,13 @@ def labelling_page() -> Iterator[Page]:
             try:
                 assert server.stdout
                 address = server.stdout.readline()
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+                browser = playwright.chromium.launch(
+                    executable_path=shutil.which("chromium"),
+                    args=["--disable-background-networking"],
+                )
                 page = browser.new_page()
                 page.goto(address)
-                page.get_by_text("Preview.").wait_for(timeout=120_000)
+                page.get_by_text("Up to date.").wait_for(timeout=600_000)  # after embedding
                 yield page
             finally:
                 server.terminate()
@@ -69,8 +82,28 @@ def answer_words(page: Page, burst: int) -> np.ndarray:
     return np.array(times[burst - 1 :: burst])
 
 
+def review(page: Page) -> dict[str, list[float]]:
+    """Milliseconds to open a class, its next document, and the results of a search."""
+    times: dict[str, list[float]] = {"open a class": [], "next document": [], "search": []}
+    for number in range(REPEATS):
+        search = "#selection input[name=search]"
+        steps = {
+            "open a class": [f"#classes > :nth-child({number + 1}) h3 button", "#item"],
+            "next document": ["#verdict .arrow:last-child", "#item"],
+            "search": [search, "#pager"],
+        }
+        for name, step in steps.items():
+            page.wait_for_timeout(PAUSE_MS)
+            if name == "search":
+                page.eval_on_selector(search, "(box) => (box.value = 'because')")
+            times[name].append(page.evaluate(DO_AND_TIME, step))
+    return times
+
+
 def main() -> None:
     with labelling_page() as page:
+        reviewing = review(page)
+        page.keyboard.press("w")
         idle, busy = answer_words(page, burst=1), answer_words(page, burst=2)
     rows = {
         "next word": idle[:, 0],
@@ -78,8 +111,8 @@ def main() -> None:
         "new model": idle[:, 1],
         "new model, during a refit": busy[:, 1],
     }
-    for name, times in rows.items():
-        print(f"{name:28}median {np.median(times):5.0f} ms   worst {times.max():5.0f} ms")
+    for name, times in (rows | reviewing).items():
+        print(f"{name:28}median {np.median(times):5.0f} ms   worst {max(times):5.0f} ms")
 
 
 if __name__ == "__main__":
