@@ -9,12 +9,14 @@ from gefl.corpora.named import locate
 from gefl.corpora.sources import EXAMPLES
 from gefl.model.training import train
 from gefl.supervision.words import read_words
+from gefl.text.encoder import DEFAULT_ENCODER, EncoderUnavailable, load_encoder
 
 
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GEFL_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("GEFL_ENCODER", "none")  # tests of the encoder ask for it by name
         yield
 
 
@@ -34,6 +36,15 @@ def need_corpus():
             stop(f"the corpus {name} is not in $GEFL_DATA")
 
     return need
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The default encoder, downloaded once. Offline its tests skip, except in CI."""
+    try:
+        return load_encoder(DEFAULT_ENCODER)
+    except EncoderUnavailable as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
 
 
 @pytest.fixture
@@ -68,4 +79,4 @@ def keywords():
 
 @pytest.fixture(scope="session")
 def model(tickets):
-    return train(tickets[0], read_words(EXAMPLES / "words.yaml")).model
+    return train(tickets[0], read_words(EXAMPLES / "words.yaml"), encoder="none").model

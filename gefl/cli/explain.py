@@ -31,7 +31,7 @@ def explain(
     from gefl.corpora.documents import read_batches
     from gefl.model import explanation
     from gefl.model.model_file import load_model
-    from gefl.render.reports import explanation_report, learned_words_report
+    from gefl.render.explanations import explanation_report, learned_words_report
     from gefl.support.errors import GeflError
 
     model = load_model(model_path)

@@ -15,6 +15,16 @@ model_argument = click.argument("model_path", metavar="MODEL", type=PATH)
 method_option = click.option(
     "--method", metavar="NAME", help="How to train: 'auto' (the default), or the paper's 'ge-fl'."
 )
+encoder_option = click.option(
+    "--encoder",
+    metavar="auto|none|NAME|FOLDER",
+    default="auto",
+    help="The pretrained sentence encoder: a name on the Hugging Face hub, or a folder.  "
+    "[default: auto, which is intfloat/e5-small-v2 for English]",
+)
+multi_label_option = click.option(
+    "--multi-label", is_flag=True, help="Give a document every class that applies, or none."
+)
 
 _READING_OPTIONS = [
     click.option(
@@ -28,7 +38,7 @@ _READING_OPTIONS = [
     click.option(
         "--format",
         metavar="KIND",
-        help="csv, tsv, xlsx, jsonl, parquet, lines, single or files, if the name does not tell.",
+        help="csv, tsv, xlsx, jsonl, parquet, lines, single, mbox or files.  [default: by name]",
     ),
     click.option(
         "--header/--no-header",
@@ -36,7 +46,11 @@ _READING_OPTIONS = [
         default=None,
         help="Whether the first row names the columns.",
     ),
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several."),
+    click.option(
+        "--sheet",
+        metavar="NAME",
+        help="Which sheet of a workbook, or list of a JSON object.",
+    ),
     click.option("--encoding", metavar="NAME", help="Such as cp1250, where it is found wrongly."),
 ]
 

@@ -3,26 +3,40 @@
 import numpy as np
 from scipy import sparse
 
-from gefl.learn.terms import Term, generalized_expectation, likelihood
+from gefl.learn.terms import Term, expectation_ranges, generalized_expectation, likelihood
 from gefl.supervision.knowledge import Knowledge
 from gefl.supervision.references import schapire
 from gefl.support.arrays import Array, Matrix
-from gefl.text.constraint_weights import constraint_weights
+from gefl.text.constraint_weights import ConstraintWeighting, constraint_weights
 
 _AGAINST = 0.1
 """A word leaves a class that it speaks against this part of an even share."""
 _CATCH_ALL = 0.9
 """Having no keyword is the catch-all's keyword, with the share that Schapire gives any other."""
 _SHARES_STRENGTH = 10.0
+_RANGE_STRENGTH = 10.0
+"""A squared distance pulls far more weakly than a divergence does."""
 
 
-def loss_terms(knowledge: Knowledge, counts: Matrix) -> list[Term]:
+def loss_terms(
+    knowledge: Knowledge, counts: Matrix, weighting: ConstraintWeighting = "presence"
+) -> list[Term]:
+    """All that is known about documents with one label each, as terms to add up.
+
+    Parameters
+    ----------
+    knowledge : keywords, class shares, the catch-all and labelled documents
+    counts : (documents, terms), to whose rows and columns the knowledge refers
+    weighting : how much a document counts toward the expectation of a keyword that it holds
+    """
     n_classes = len(knowledge.classes)
-    presence = constraint_weights(counts[:, knowledge.associations.columns], "presence")
+    holders = constraint_weights(counts[:, knowledge.associations.columns], weighting)
+    has_range = ~np.isnan(knowledge.bounds[..., 0]).all(axis=1)
+    has_target = ~has_range | (knowledge.against | ~np.isnan(knowledge.stated)).any(axis=1)
     targets, pooled = keyword_targets(knowledge)
-    terms = [generalized_expectation(presence, targets, knowledge.strengths, pooled)]
-    # Terms about whole classes must hold their own against the keywords', however many.
-    weight = max(1, knowledge.strengths.sum() / n_classes)
+    terms = [generalized_expectation(holders, targets, knowledge.strengths * has_target, pooled)]
+    terms += range_terms(holders, knowledge.bounds, knowledge.strengths)
+    weight = class_weight(knowledge)
     if not np.isnan(knowledge.shares).all():
         everything = np.ones(counts.shape[0], dtype=bool)
         terms.append(_share_term(everything, knowledge.shares, _SHARES_STRENGTH * weight))
@@ -31,8 +45,22 @@ def loss_terms(knowledge: Knowledge, counts: Matrix) -> list[Term]:
         unclaimed = knowledge.associations.votes(counts).sum(axis=1) == 0
         terms.append(_share_term(unclaimed, shares, weight))
     if len(knowledge.labels):
-        terms.append(likelihood(np.eye(n_classes)[knowledge.labels], knowledge.labelled_rows))
+        terms.append(likelihood(knowledge.labels, knowledge.labelled_rows))
     return terms
+
+
+def range_terms(holders: Matrix, bounds: Array, strengths: Array) -> list[Term]:
+    """The term that keeps words' probabilities within (words, classes, 2) bounds, if any is set."""
+    if np.isnan(bounds).all():
+        return []
+    return [
+        expectation_ranges(holders, bounds[..., 0], bounds[..., 1], _RANGE_STRENGTH * strengths)
+    ]
+
+
+def class_weight(knowledge: Knowledge) -> float:
+    """The strength with which a term about a class holds its own against the keywords' terms."""
+    return max(1, knowledge.strengths.sum() / len(knowledge.classes))
 
 
 def keyword_targets(knowledge: Knowledge) -> tuple[Array, Array]:

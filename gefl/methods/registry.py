@@ -3,25 +3,43 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gefl.methods.auto.fit import fit_auto
-from gefl.methods.auto.recipe import text_settings
-from gefl.methods.ge_fl import fit_ge_fl
-from gefl.methods.scorer import Scorer
+from gefl.methods.auto.recipe import FEW_DOCUMENTS, Recipe
+from gefl.methods.scorer import Features, Scorer
 from gefl.supervision.knowledge import Knowledge
-from gefl.support.arrays import Matrix
 from gefl.support.errors import GeflError, did_you_mean
-from gefl.text.vocabulary import TextSettings, Vocabulary
+from gefl.text.vocabulary import TextSettings
 
 
 class Method(NamedTuple):
+    """A way from features and knowledge to weights."""
+
     settings: Callable[[int], TextSettings]
-    """For a corpus of so many documents."""
-    fit: Callable[[Matrix, Vocabulary, Knowledge], Scorer]
+    """Which terms it counts in a corpus of so many documents."""
+    fit: Callable[[Features, Knowledge, Recipe], Scorer]
+    is_plain: bool
+    """It takes the texts as they are: with their boilerplate and copies, and with no encoder."""
+
+
+# Each method is imported when it runs, since it brings numba with it.
+def _auto(features: Features, knowledge: Knowledge, recipe: Recipe) -> Scorer:
+    from gefl.methods.auto.fit import fit_auto
+
+    return fit_auto(features, knowledge, recipe)
+
+
+def _ge_fl(features: Features, knowledge: Knowledge, recipe: Recipe) -> Scorer:
+    from gefl.methods.ge_fl import fit_ge_fl
+
+    return fit_ge_fl(features, knowledge)
+
+
+def _every_word(n_documents: int) -> TextSettings:
+    return TextSettings(False, True, 1, min_documents=1 if n_documents < FEW_DOCUMENTS else 2)
 
 
 METHODS = {
-    "auto": Method(text_settings, fit_auto),
-    "ge-fl": Method(lambda n_documents: TextSettings(), fit_ge_fl),
+    "auto": Method(_every_word, _auto, is_plain=False),
+    "ge-fl": Method(lambda n_documents: TextSettings(), _ge_fl, is_plain=True),
 }
 DEFAULT_METHOD = "auto"
 

@@ -1,14 +1,66 @@
-"""What a method returns. Quick to import."""
+"""What a method receives and what it returns. Quick to import."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from gefl.learn.linear import LinearModel
+from gefl.support.arrays import Array, Matrix
+from gefl.text.embeddings import unit_length
+from gefl.text.vocabulary import Vocabulary
 from gefl.text.weighting import Weighting
+
+if TYPE_CHECKING:
+    from gefl.text.sample import Embedded, Sample
+
+
+@dataclass(frozen=True)
+class Features:
+    """The training documents, as a method gets them."""
+
+    texts: Sequence[str]
+    vocabulary: Vocabulary
+    counts: Matrix
+    sample: "Sample | None" = None
+    """For a method that asks for one."""
+    embedded: "Embedded | None" = None
+    """The sample's embeddings, where there is an encoder."""
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What a text's embedding adds to the logits, once centred and scaled to length 1."""
+
+    centre: Array
+    """(dimensions,)"""
+    weights: Array
+    """(dimensions, classes)"""
+
+    def logits(self, embeddings: Array) -> Array:
+        return unit_length(embeddings - self.centre) @ self.weights
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """What a method fits: counts are weighted, then go through a linear softmax model."""
+    """What a method fits: a linear model on weighted counts, and perhaps on embeddings too."""
 
     weighting: Weighting
     linear: LinearModel
+    meaning: Meaning | None = None
+    least_familiar: float = 0.0
+    """A text's logits shrink if its known terms make up less than this share of its characters."""
+    agreement: float | None = None
+    """The accuracy to expect, going by how well the method's views agree. It is not saved."""
+
+
+def term_sizes(vocabulary: Vocabulary, weighting: Weighting) -> Array:
+    """(terms,) the characters that each term takes up, with its space; 0 if it has no say."""
+    sizes = np.fromiter(map(len, vocabulary.terms), np.float32, len(vocabulary)) + 1
+    return sizes if weighting.idf is None else sizes * (weighting.idf > 0)
+
+
+def familiar_shares(texts: Sequence[str], counts: Matrix, sizes: Array) -> Array:
+    """(texts,) about how much of each text is made of terms with these `term_sizes`."""
+    return np.minimum(1, counts @ sizes / (np.fromiter(map(len, texts), int, len(texts)) + 1))

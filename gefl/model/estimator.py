@@ -2,25 +2,33 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import compress
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from gefl.corpora.documents.table import as_text
+from gefl.corpora.documents import as_text
 from gefl.methods.registry import DEFAULT_METHOD
-from gefl.model.model_file import load_model, save_model
+from gefl.model.model_file import Destination, load_model, save_model
 from gefl.model.text_model import Predictions
 from gefl.model.training import train
+from gefl.supervision.knowledge import SEPARATOR, catch_all_of, classes_of
 from gefl.supervision.labels import training_labels
 from gefl.supervision.missing_words import missing_words_warning
 from gefl.supervision.words import Words, read_words, words_from_mapping
 from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
+from gefl.text.embeddings import AUTO, Embed, EncoderRecord
+
+_UNLABELLED = "-1"
 
 
 class KeywordClassifier(ClassifierMixin, BaseEstimator):
@@ -28,9 +36,12 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    keywords : a dict from class to words, laid out as a YAML words file; or a words file's path
-    method : a name in `gefl.methods.registry.METHODS`
+    keywords : a dict from class to words, laid out as a YAML words file; a list of class names;
+        or a words file's path
+    method : 'auto' or 'ge-fl'
     use_labels : learn from `y` too. Off by default, so that cross-validation leaks no labels.
+    encoder : 'auto', 'none', a name on the hub, a folder, or a function from texts to vectors
+    multi_label : give a text any number of classes; `y` and predictions are indicator matrices
 
     Attributes
     ----------
@@ -38,58 +49,98 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
     model_ : the `TextModel`
     """
 
+    classes_: Array
+
     def __init__(
         self,
-        keywords: Mapping[Any, Any] | str | PathLike[str] | Words,
+        keywords: Mapping[Any, Any] | list[str] | str | PathLike[str] | Words,
         method: str = DEFAULT_METHOD,
         use_labels: bool = False,
+        encoder: str | Embed = AUTO,
+        multi_label: bool = False,
     ) -> None:
         self.keywords = keywords
         self.method = method
         self.use_labels = use_labels
+        self.encoder = encoder
+        self.multi_label = multi_label
 
-    def fit(self, X: Iterable[str], y: Iterable[Any] | None = None) -> Self:
-        """With `use_labels`, None, NaN or '' in `y` marks an unlabelled text."""
+    def fit(self, X: Iterable[str], y: Any = None) -> Self:
+        """Train on the texts `X`. With `use_labels`, None, NaN, '' or -1 in `y` is no label."""
         texts, words = _strings(X), self._words()
-        labels = _strings(y) if self.use_labels and y is not None else [""] * len(texts)
-        if len(labels) != len(texts):
-            raise GeflError(f"{len(texts)} texts but {len(labels)} labels. Use None for no label.")
-        known = training_labels(labels, words, "y", warnings.warn)
-        self.model_ = train(texts, words, self.method, known).model
+        names = classes_of(words, self.multi_label)
+        values = self._class_values(names)
+        self._set_classes(names, values)
+        if not self.multi_label and _are_codes(y, self.classes_):
+            self.classes_ = np.arange(len(names))
+        known = self._known_labels(y, len(texts), words, names) if self.use_labels else {}
+        training = train(
+            texts, words, self.method, known, encoder=self.encoder, multi_label=self.multi_label
+        )
+        self.model_ = replace(training.model, class_values=values)
         if warning := missing_words_warning(words, self.model_.vocabulary):
             warnings.warn(warning, stacklevel=2)
-        self._set_classes()
         return self
 
     def predict_proba(self, X: Iterable[str]) -> Array:
-        """Uniform for a text with no known word."""
+        """(texts, classes). Equal for a text with no known word; with several labels, 0."""
         return self._predictions(X).probabilities[:, self._order]
 
     def predict(self, X: Iterable[str]) -> Array:
-        """A text with no known word gets the first class; `has_known_words` tells which do."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+        """Each text's class; with several labels, a (texts, classes) matrix of 0 and 1.
+
+        A text with no known word gets the catch-all, or else the class that the model favours
+        before it reads a word, with a warning. `has_known_words` tells which texts those are.
+        """
+        predictions, model = self._predictions(X), self.model_
+        if model.multi_label:
+            return predictions.chosen[:, self._order].astype(int)
+        catch_all, favourite = catch_all_of(model.words), model.scorer.linear.intercept.argmax()
+        default = model.classes.index(catch_all) if catch_all else favourite
+        if unknown := np.count_nonzero(~predictions.known):
+            warnings.warn(
+                f"{unknown:,} texts have no known word, and get '{model.classes[default]}'. "
+                "has_known_words tells which.",
+                stacklevel=2,
+            )
+        best = np.where(predictions.known, predictions.best, default)
+        return self.classes_[np.argsort(self._order)[best]]
 
     def has_known_words(self, X: Iterable[str]) -> Array:
+        """(texts,) false where the model can make nothing of a text."""
         return self._predictions(X).known
 
-    def save(self, path: str | PathLike[str]) -> None:
-        check_is_fitted(self)
-        save_model(self.model_, Path(path))
+    def save(self, path: Destination) -> None:
+        """Write the model file that the commands use, to a path or a binary file."""
+        check_is_fitted(self, "model_")
+        save_model(self.model_, path)
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        """From a file that `save` or `gefl train` wrote. Its classes are strings."""
-        model = load_model(Path(path))
-        classifier = cls(model.words, model.method)
+    def load(cls, path: Destination, encoder: Embed | None = None) -> Self:
+        """Read what `save` or `gefl train` wrote.
+
+        Parameters
+        ----------
+        path : a path, or a binary file
+        encoder : the function that the model was trained with, if it was and still needs it
+        """
+        model = load_model(path)
+        if encoder and model.encoder:
+            model = replace(model, encoder=EncoderRecord("", function=encoder))
+        choice = encoder or (model.encoder and model.encoder.name) or AUTO
+        classifier = cls(model.words, model.method, encoder=choice, multi_label=model.multi_label)
         classifier.model_ = model
-        classifier._set_classes()
+        classifier._set_classes(model.classes, model.class_values)
         return classifier
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.target_tags.required = False
+        tags.classifier_tags.multi_label = self.multi_label
         return tags
 
     def _words(self) -> Words:
@@ -97,21 +148,55 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
             return self.keywords
         if isinstance(self.keywords, Mapping):
             return words_from_mapping(self.keywords)
+        if isinstance(self.keywords, list | tuple):
+            return words_from_mapping({name: [] for name in self.keywords})
         if not isinstance(self.keywords, str | PathLike):
             raise GeflError("keywords must map classes to words, or be the path of a words file.")
         return read_words(Path(self.keywords))
 
-    def _set_classes(self) -> None:
-        """The model knows classes as strings; callers get back their own keys, such as 0 and 1."""
+    def _class_values(self, names: tuple[str, ...]) -> tuple[Any, ...]:
+        """The model knows classes as strings; callers get back their own numbers."""
         keys = self.keywords if isinstance(self.keywords, Mapping) else ()
-        originals = {as_text(key): key for key in keys}
-        classes = np.array([originals.get(name, name) for name in self.model_.classes])
+        own = {as_text(k): np.array(k).item() for k in keys if isinstance(k, Real | np.bool_)}
+        if len(keys) == 1 and [*own.values()] == [1]:  # 1 against the rest, which is 0
+            own = dict.fromkeys(names, type(own.copy().popitem()[1])(0)) | own
+        return tuple(own[name] for name in names) if own.keys() >= set(names) else ()
+
+    def _set_classes(self, names: tuple[str, ...], values: tuple[Any, ...]) -> None:
+        classes = np.array(values or names)
         self._order = np.argsort(classes)
         self.classes_ = classes[self._order]
+
+    def _known_labels(
+        self, y: Any, n_texts: int, words: Words, names: tuple[str, ...]
+    ) -> dict[int, str]:
+        if y is None:
+            return {}
+        ordered = [names[number] for number in self._order]
+        if self.multi_label and np.ndim(y := y.toarray() if sparse.issparse(y) else y) == 2:
+            if (marks := np.asarray(y, float)).shape != (n_texts, len(names)):
+                raise GeflError(
+                    f"y must have a row for each text and a column for each of {ordered}."
+                )
+            rows = np.flatnonzero((marks >= 0).all(axis=1)).tolist()
+            return {row: SEPARATOR.join(compress(ordered, marks[row])) for row in rows}
+        name_of = {_UNLABELLED: ""} | dict(zip(_strings(self.classes_), ordered, strict=True))
+        if len(labels := [name_of.get(label, label) for label in _strings(y)]) != n_texts:
+            raise GeflError(f"{n_texts} texts but {len(labels)} labels. Use None for no label.")
+        return training_labels(labels, words, "y", warnings.warn, self.multi_label)
 
     def _predictions(self, X: Iterable[str]) -> Predictions:
         check_is_fitted(self)
         return self.model_.predict(_strings(X))
+
+
+def _are_codes(y: Any, classes: Array) -> bool:
+    """Whether `y` numbers the sorted classes from 0, as scikit-learn's ensembles pass it on."""
+    if not (isinstance(y, np.ndarray) and y.dtype.kind in "iu" and y.ndim == 1):
+        return False
+    given, codes = set(y.tolist()) - {-1}, set(range(len(classes)))
+    own = set(_strings(classes))
+    return given <= codes and not set(map(str, given)) <= own and classes.dtype.kind != "b"
 
 
 def _strings(values: Any) -> list[str]:

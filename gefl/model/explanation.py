@@ -8,8 +8,11 @@ import numpy as np
 
 from gefl.model.text_model import NO_LABEL, TextModel
 from gefl.support.arrays import Array
-from gefl.text.tokens import overlaps
+from gefl.text import stop_words
+from gefl.text.boilerplate import without_boilerplate
+from gefl.text.tokens import is_unspaced, overlaps
 
+_FUNCTION_WORDS = frozenset(stop_words.ENGLISH)
 _SPARE = 6
 """How many terms are ranked for each one shown, since some are left out."""
 
@@ -22,7 +25,10 @@ class Evidence(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """The log odds of `label` over `runner_up` are `bias` plus the weights of all the words."""
+    """The log odds of `label` over `runner_up` are `bias`, `meaning` and all the words' weights.
+
+    With several labels, each class is set against its absence, which is NO_LABEL.
+    """
 
     label: str
     confidence: float
@@ -30,6 +36,10 @@ class Explanation(NamedTuple):
     bias: float
     supporting: list[Evidence]
     opposing: list[Evidence]
+    meaning: float = 0
+    """What the encoder's reading of the whole text adds, which no one word accounts for."""
+    further: tuple["Explanation", ...] = ()
+    """Of the document's other labels, if it has several."""
 
 
 def learned_words(model: TextModel, top: int = 10) -> dict[str, list[Evidence]]:
@@ -39,9 +49,13 @@ def learned_words(model: TextModel, top: int = 10) -> dict[str, list[Evidence]]:
     fourth root of the word's share of the documents; otherwise names and misspellings would lead.
     """
     weights, idf = model.scorer.linear.weights, model.scorer.weighting.idf
-    mean, columns = weights.mean(axis=1), np.arange(len(weights))
-    scale = 1 if idf is None else np.exp(-idf / 4)
+    mean, columns = weights.mean(axis=1) * (not model.multi_label), np.arange(len(weights))
+    scale = 1 if idf is None else np.exp(-idf / 4) * (idf > 0)
     keywords = set(model.words.terms.values())
+    is_telling = [
+        term in keywords or term not in _FUNCTION_WORDS for term in model.vocabulary.terms
+    ]
+    scale = scale * np.array(is_telling)
     learned = {}
     for number, name in enumerate(model.classes):
         lead = (weights[:, number] - mean) * scale
@@ -51,34 +65,62 @@ def learned_words(model: TextModel, top: int = 10) -> dict[str, list[Evidence]]:
 
 
 def explain(model: TextModel, texts: Sequence[str], top: int = 5) -> Iterator[Explanation]:
-    counts = model.vocabulary.count(texts)
-    predictions, features = model.predict_counts(counts), model.scorer.weighting.apply(counts)
-    linear, keywords = model.scorer.linear, set(model.words.terms.values())
-    ranked = np.argsort(-linear.logits(features), axis=1, kind="stable")[:, :2]
-    for row, confidence in enumerate(predictions.confidence.tolist()):
-        if not confidence:
-            yield Explanation(NO_LABEL, 0, NO_LABEL, 0, [], [])
-            continue
-        best, second = ranked[row]
-        cells = slice(*features.indptr[row : row + 2])
+    """Why each text gets its label.
+
+    Parameters
+    ----------
+    model : the classifier
+    texts : raw texts
+    top : how many words to list for the label, and how many against it
+    """
+    texts = without_boilerplate(texts, model.boilerplate)
+    scores = model.scores(texts, model.vocabulary.count(texts))
+    predictions, keywords = model.predictions(scores), set(model.words.terms.values())
+    features, linear, unit = scores.features, model.scorer.linear, np.eye(len(model.classes))
+
+    def explained(row: int, sides: Array, label: str, rival: str, chance: float) -> Explanation:
+        """`sides` is 1 for the class that wins, and -1 for the one that loses."""
+        cells, sides = slice(*features.indptr[row : row + 2]), sides * scores.scales[row]
         columns = features.indices[cells]
-        margins = linear.weights[columns, best] - linear.weights[columns, second]
-        pulls = features.data[cells] * margins
+        pulls = features.data[cells] * (linear.weights[columns] @ sides)
         opposing = _evidence(model, columns, -pulls, top, keywords)
-        yield Explanation(
-            model.classes[best],
-            confidence,
-            model.classes[second],
-            float(linear.intercept[best] - linear.intercept[second]),
+        return Explanation(
+            label,
+            float(chance),
+            rival,
+            float(linear.intercept @ sides),
             _evidence(model, columns, pulls, top, keywords),
             [evidence._replace(weight=-evidence.weight) for evidence in opposing],
+            float(scores.meaning[row] @ sides),
         )
+
+    for row, chances in enumerate(predictions.probabilities):
+        best, *rest = np.argsort(-scores.logits[row], kind="stable")
+        name = model.classes[best]
+        if not predictions.known[row]:
+            yield Explanation(NO_LABEL, 0, NO_LABEL, 0, [], [])
+        elif not model.multi_label:
+            sides = unit[best] - unit[rest[0]]
+            yield explained(row, sides, name, model.classes[rest[0]], chances[best])
+        elif chances[best] <= 0.5:
+            yield explained(row, -unit[best], NO_LABEL, name, 1 - chances[best])
+        else:
+            first, *further = (
+                explained(row, unit[c], model.classes[c], NO_LABEL, chances[c])
+                for c in (best, *rest)
+                if chances[c] > 0.5
+            )
+            yield first._replace(further=tuple(further))
 
 
 def _without_pieces(ranked: list[Evidence], keywords: set[str]) -> Iterator[Evidence]:
     """Leave out n-grams that are pieces of a keyword, or of a better term."""
     shown = [keyword for keyword in keywords if not keyword.isascii()]
+    longer = "".join(evidence.term for evidence in ranked if len(evidence.term) > 1)
     for evidence in ranked:
+        is_character = len(evidence.term) == 1 and is_unspaced(evidence.term)
+        if is_character and evidence.term in longer and not evidence.is_keyword:
+            continue
         if evidence.is_keyword or not any(overlaps(evidence.term, term) for term in shown):
             shown.append(evidence.term)
             yield evidence

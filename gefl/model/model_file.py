@@ -2,21 +2,27 @@
 
 import json
 import zlib
+from contextlib import ExitStack
 from dataclasses import dataclass, fields, replace
+from io import SEEK_END, BytesIO
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 
-from gefl.corpora.archive import MAX_EXPANSION, expansion_allowance
+from gefl.corpora.archive import MAX_EXPANSION
 from gefl.learn.linear import LinearModel
-from gefl.methods.scorer import Scorer
+from gefl.methods.scorer import Meaning, Scorer
 from gefl.model.text_model import TextModel
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array
 from gefl.support.atomic import atomic_file
 from gefl.support.errors import GeflError
+from gefl.text.boilerplate import MOST_PASSAGES
+from gefl.text.embeddings import EncoderRecord
+from gefl.text.profile import Profile
 from gefl.text.spelling import LANGUAGES, NO_LANGUAGE
 from gefl.text.vocabulary import TextSettings, Vocabulary
 from gefl.text.weighting import Frequency, Norm, Weighting
@@ -26,9 +32,21 @@ _FLOAT = np.dtype("<f4")
 # zipfile reports passwords and unknown compression as RuntimeError.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, KeyError, TypeError)
 
+Destination = str | PathLike[str] | BinaryIO
+"""A path, or a file that is open in binary mode."""
+
+
+@dataclass(frozen=True)
+class _StoredEncoder:
+    name: str
+    weights_digest: str
+    dimensions: int
+
 
 @dataclass(frozen=True)
 class _Header:
+    """Fields with a default are new in version 2."""
+
     version: int
     method: str
     classes: tuple[str, ...]
@@ -38,11 +56,24 @@ class _Header:
     settings: TextSettings
     words: Words
     terms: list[str]
+    multi_label: bool = False
+    boilerplate: tuple[str, ...] = ()
+    least_familiar: float = 0.0
+    encoder: _StoredEncoder | None = None
+    profile: Profile | None = None
+    labelled_digests: tuple[str, ...] = ()
+    class_values: tuple[bool | int | float, ...] = ()
 
 
-def save_model(model: TextModel, path: Path) -> None:
-    """The same model always gives the same bytes."""
-    weighting, linear = model.scorer.weighting, model.scorer.linear
+def save_model(model: TextModel, destination: Destination) -> None:
+    """Write a model to a path, atomically, or to a binary file. The bytes depend on it alone."""
+    scorer, encoder = model.scorer, None
+    weighting, linear = scorer.weighting, scorer.linear
+    arrays = {"weights": linear.weights, "intercept": linear.intercept, "idf": weighting.idf}
+    if scorer.meaning and model.encoder:
+        arrays |= {"centre": scorer.meaning.centre, "meaning": scorer.meaning.weights}
+        dimensions = len(scorer.meaning.centre)
+        encoder = _StoredEncoder(model.encoder.name, model.encoder.weights_digest, dimensions)
     header = _Header(
         VERSION,
         model.method,
@@ -53,33 +84,50 @@ def save_model(model: TextModel, path: Path) -> None:
         model.settings,
         replace(model.words, origin=Words.origin),  # without its path
         model.vocabulary.terms,
+        model.multi_label,
+        model.boilerplate,
+        scorer.least_familiar,
+        encoder,
+        model.profile,
+        tuple(sorted(model.labelled_digests)),
+        model.class_values,
     )
-    arrays = {"weights": linear.weights, "intercept": linear.intercept, "idf": weighting.idf}
-    with atomic_file(path) as file, ZipFile(file, "w") as archive:
-        archive.writestr(
-            ZipInfo("model.json"), json.dumps(header, default=_as_dict), ZIP_DEFLATED, 1
-        )
+    with ExitStack() as stack:
+        if isinstance(destination, str | PathLike):
+            destination = stack.enter_context(atomic_file(Path(destination)))
+        archive = stack.enter_context(ZipFile(destination, "w"))
+        fields_text = json.dumps(header, default=_as_dict)
+        archive.writestr(ZipInfo("model.json"), fields_text, ZIP_DEFLATED, 1)
         for name, array in arrays.items():
             if array is not None:
                 archive.writestr(ZipInfo(f"{name}.f32"), np.asarray(array, _FLOAT).tobytes())
 
 
-def load_model(path: Path) -> TextModel:
+def load_model(source: Destination) -> TextModel:
+    """Read a model of any version up to this one's, from a path or a binary file."""
+    if isinstance(source, str | PathLike):
+        try:
+            file = Path(source).open("rb")  # noqa: SIM115
+        except OSError as error:
+            raise GeflError(
+                f"{source}: {error.strerror}. Give a model that `gefl train` wrote."
+            ) from error
+        with file:
+            return _load(file, str(source))
+    return _load(source, str(getattr(source, "name", "The model")))
+
+
+def _load(file: BinaryIO, origin: str) -> TextModel:
     try:
-        file = path.open("rb")
-    except OSError as error:
-        raise GeflError(
-            f"{path}: {error.strerror}. Give a model that `gefl train` wrote."
-        ) from error
-    try:
-        with file, ZipFile(file) as archive:
-            _refuse_oversized(archive, path)
-            return _model(_header(archive, path), archive)
+        file = file if file.seekable() else BytesIO(file.read())
+        with ZipFile(file) as archive:
+            _refuse_oversized(archive, file.seek(0, SEEK_END), origin)
+            return _model(_header(archive, origin), archive)
     except GeflError:
         raise
     except _DAMAGE as error:
         raise GeflError(
-            f"{path}: damaged, or not a gefl model. Get a new copy, or run `gefl train` again."
+            f"{origin}: damaged, or not a gefl model. Get a new copy, or run `gefl train` again."
         ) from error
 
 
@@ -87,13 +135,13 @@ def _as_dict(record: Any) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
-def _refuse_oversized(archive: ZipFile, path: Path) -> None:
+def _refuse_oversized(archive: ZipFile, size: int, origin: str) -> None:
     members = archive.infolist()
     if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
         raise ValueError("other kinds of compression are unpacked without a bound")
-    if sum(member.file_size for member in members) > expansion_allowance(path):
+    if sum(member.file_size for member in members) > max(256 << 20, MAX_EXPANSION * size):
         raise GeflError(
-            f"{path}: unpacks to over {MAX_EXPANSION} times its size, which no gefl model does. "
+            f"{origin}: unpacks to over {MAX_EXPANSION} times its size, which no gefl model does. "
             "Get a new copy."
         )
 
@@ -104,13 +152,13 @@ def _read(archive: ZipFile, name: str) -> bytes:
         return member.read(archive.getinfo(name).file_size)
 
 
-def _header(archive: ZipFile, path: Path) -> _Header:
+def _header(archive: ZipFile, origin: str) -> _Header:
     from pydantic import TypeAdapter  # training does without it
 
     stored = json.loads(_read(archive, "model.json"))
     if stored["version"] > VERSION:
         raise GeflError(
-            f"{path}: a version {stored['version']} model, and this gefl reads up to version "
+            f"{origin}: a version {stored['version']} model, and this gefl reads up to version "
             f"{VERSION}. Upgrade gefl, or train the model again."
         )
     header = TypeAdapter(_Header).validate_python(stored)
@@ -121,8 +169,12 @@ def _header(archive: ZipFile, path: Path) -> _Header:
     for names in (header.classes, header.terms):
         if len(set(names)) < len(names):
             raise ValueError("a name is repeated")
-    if len(header.classes) < 2:
+    if len(header.classes) < 2 - header.multi_label:
         raise ValueError("too few classes")
+    if len(header.class_values) not in (0, len(header.classes)):
+        raise ValueError("the classes and their values differ")
+    if not all(header.boilerplate) or len(header.boilerplate) > MOST_PASSAGES:
+        raise ValueError("no such boilerplate is ever found")
     return header
 
 
@@ -134,11 +186,28 @@ def _model(header: _Header, archive: ZipFile) -> TextModel:
         return values
 
     n_terms, n_classes = len(header.terms), len(header.classes)
+    meaning = encoder = None
+    if stored := header.encoder:
+        size = stored.dimensions
+        meaning = Meaning(array("centre", size), array("meaning", size, n_classes))
+        encoder = EncoderRecord(stored.name, stored.weights_digest)
     scorer = Scorer(
         Weighting(header.frequency, array("idf", n_terms) if header.has_idf else None, header.norm),
         LinearModel(array("weights", n_terms, n_classes), array("intercept", n_classes)),
+        meaning,
+        header.least_familiar,
     )
-    vocabulary = Vocabulary(header.terms, header.words.patterns)
     return TextModel(
-        header.classes, vocabulary, scorer, header.words, header.method, header.settings
+        header.classes,
+        Vocabulary(header.terms, header.words.patterns),
+        scorer,
+        header.words,
+        header.method,
+        header.settings,
+        header.multi_label,
+        header.boilerplate,
+        encoder,
+        header.profile,
+        frozenset(header.labelled_digests),
+        header.class_values,
     )

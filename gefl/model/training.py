@@ -1,19 +1,69 @@
-"""Texts and words become a model: count once, then fit as often as the words change."""
+"""The one road from texts and words to a model: count once, then fit as often as words change."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from gefl.methods.auto.recipe import FULL_RECIPE, Recipe
 from gefl.methods.registry import DEFAULT_METHOD, method_named
-from gefl.model.text_model import TextModel
-from gefl.supervision.knowledge import Knowledge, gather_knowledge
+from gefl.methods.scorer import Features
+from gefl.model.text_model import Predictions, TextModel
+from gefl.supervision.knowledge import (
+    Knowledge,
+    catch_all_of,
+    classes_in,
+    gather_knowledge,
+    name_in_words,
+)
 from gefl.supervision.missing_words import describe_missing, missing_words
-from gefl.supervision.words import Words
-from gefl.support.arrays import Matrix
+from gefl.supervision.words import Keyword, Words
+from gefl.support.arrays import Array, Matrix
 from gefl.support.errors import GeflError
+from gefl.text import boilerplate
+from gefl.text.digests import text_digest
+from gefl.text.embeddings import AUTO, NO_ENCODER, Embed, EncoderRecord, choose_encoder
 from gefl.text.index import TextIndex
-from gefl.text.patterns import Patterns
+from gefl.text.languages import foreign_documents
+from gefl.text.patterns import Pattern, Patterns
+from gefl.text.profile import Profile, profile_of
+from gefl.text.sample import Sample, distinct_rows
 from gefl.text.vocabulary import TextSettings, Vocabulary, build_vocabulary
+
+
+class Corpus:
+    """All that is worked out from the texts once, whatever the words.
+
+    Parameters
+    ----------
+    texts : the documents as the user gave them
+    settings : which terms are counted
+    keep_boilerplate : whether passages that many documents repeat stay in
+    """
+
+    def __init__(self, texts: Sequence[str], settings: TextSettings, keep_boilerplate: bool):
+        self.texts, self.settings = texts, settings
+        some = () if keep_boilerplate else distinct_rows(texts)[0][: boilerplate.SAMPLE_SIZE]
+        self.boilerplate = boilerplate.find_boilerplate([texts[row] for row in some])
+        self.index = TextIndex(boilerplate.without_boilerplate(texts, self.boilerplate))
+        """Of the texts without their boilerplate."""
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample.of(self.index.texts, *self.index.count(self.settings, Patterns()))
+
+    @cached_property
+    def profile(self) -> Profile | None:
+        return profile_of(self.texts)
+
+    def counted(self, words: Words | None) -> "CountedTexts":
+        if words and words.literal:
+            kept = set(words.terms.values()) - {""}
+            return CountedTexts(*build_vocabulary(self.index.texts, self.settings, kept), self)
+        patterns = words.patterns if words else Patterns()
+        return CountedTexts(*self.index.count(self.settings, patterns), self)
 
 
 @dataclass(frozen=True)
@@ -22,18 +72,28 @@ class CountedTexts:
 
     vocabulary: Vocabulary
     counts: Matrix
-    index: TextIndex | None = None
-    """The texts, to search for new keywords. Without it, a keyword must be one of the terms."""
-    settings: TextSettings = TextSettings()  # noqa: RUF009
+    corpus: Corpus | None = None
+    """Without it, a keyword must be one of the terms, and only `ge-fl` can be trained."""
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.vocabulary, self.counts))
 
+    @property
+    def index(self) -> TextIndex | None:
+        return self.corpus.index if self.corpus else None
+
     def with_keywords(self, words: Words) -> "CountedTexts":
         """The same texts, with a column for each of these keywords that occurs."""
-        if not self.index or (not words.literal and words.patterns == self.vocabulary.patterns):
+        if not self.corpus or (not words.literal and words.patterns == self.vocabulary.patterns):
             return self
-        return _counted(self.index, words, self.settings)
+        return self.corpus.counted(words)
+
+    def embed(self, encoder: str | Embed = AUTO) -> bool:
+        """Do now the slow embedding that training with `encoder` needs. False if it uses none."""
+        assert self.corpus
+        sample = self.corpus.sample
+        chosen = choose_encoder(encoder, sample.texts)
+        return bool(chosen and sample.embedded(chosen))
 
 
 @dataclass(frozen=True)
@@ -43,6 +103,9 @@ class Training:
     model: TextModel
     counted: CountedTexts
     knowledge: Knowledge
+    features: Features
+    foreign: int = 0
+    """How many distinct documents were left out, as being in another language."""
 
     @property
     def counts(self) -> Matrix:
@@ -51,22 +114,54 @@ class Training:
     def __iter__(self) -> Iterator[Any]:
         return iter((self.model, self.counts, self.knowledge))
 
+    @cached_property
+    def predictions(self) -> Predictions:
+        """For the training documents. Any that a model's encoder has not read are embedded now."""
+        return self.model.predict_counted(self.features.texts, self.counts)
+
+    @cached_property
+    def predicted_shares(self) -> Array:
+        """(classes,) the share of the documents given each class, judged with no more embedding."""
+        sample, embedded = self.features.sample, self.features.embedded
+        if not (self.model.encoder and sample and embedded):
+            return self.predictions.chosen.mean(axis=0)
+        read = len(embedded.vectors)
+        counts = self.counts[sample.rows[:read]]
+        chosen = self.model.predict_counted(sample.texts[:read], counts, embedded.vectors).chosen
+        sampled = sample.copies.sum() / self.counts.shape[0]
+        return sampled * np.average(chosen, axis=0, weights=sample.copies[:read])
+
 
 def train(
     texts: Sequence[str],
     words: Words,
     method: str = DEFAULT_METHOD,
     labels: Mapping[int, str] | None = None,
+    *,
+    encoder: str | Embed = AUTO,
+    multi_label: bool = False,
+    recipe: Recipe = FULL_RECIPE,
 ) -> Training:
-    """`labels` gives the classes of some of the texts, by position."""
-    return train_on_counts(count_texts(texts, words, method), words, method, labels)
+    """Train a classifier: `count_texts`, then `train_on_counts`, which lists the parameters."""
+    counted = count_texts(texts, words, method)
+    return train_on_counts(
+        counted, words, method, labels, encoder=encoder, multi_label=multi_label, recipe=recipe
+    )
 
 
 def count_texts(
     texts: Sequence[str], words: Words | None, method: str = DEFAULT_METHOD
 ) -> CountedTexts:
-    """The counts that `method` trains on. Every keyword that occurs has a column."""
-    return _counted(TextIndex(texts), words, method_named(method).settings(len(texts)))
+    """Count the terms that a method trains on.
+
+    Parameters
+    ----------
+    texts : the documents
+    words : every keyword of these that occurs gets a column; others can be added in training
+    method : 'auto' or 'ge-fl'
+    """
+    how = method_named(method)
+    return Corpus(texts, how.settings(len(texts)), how.is_plain).counted(words)
 
 
 def train_on_counts(
@@ -75,27 +170,77 @@ def train_on_counts(
     method: str = DEFAULT_METHOD,
     labels: Mapping[int, str] | None = None,
     work_in_progress: bool = False,
+    *,
+    encoder: str | Embed = AUTO,
+    multi_label: bool = False,
+    recipe: Recipe = FULL_RECIPE,
 ) -> Training:
-    """`words` need not be those that were counted. In `work_in_progress`, none need occur."""
-    vocabulary, counts = counted = counted.with_keywords(words)
-    settings_for, fit = method_named(method)
-    if not counted.index and not vocabulary.patterns:
+    """Fit a classifier to counted texts.
+
+    Parameters
+    ----------
+    counted : from `count_texts`
+    words : the classes and their keywords, which need not be those that were counted
+    method : 'auto' or 'ge-fl'
+    labels : the labels of some of the texts, by position
+    work_in_progress : fit even if there is nothing to learn from
+    encoder : 'auto', 'none', a name on the hub, a folder, or a function from texts to vectors
+    multi_label : give a document any number of classes; its label joins them with |
+    recipe : the stages and constants of 'auto'
+    """
+    how, corpus, labels = method_named(method), counted.corpus, labels or {}
+    if how.is_plain and encoder not in (AUTO, NO_ENCODER):
+        raise GeflError(f"The method '{method}' uses no encoder. Leave it out, or use 'auto'.")
+    if not (corpus or counted.vocabulary.patterns):
         words = replace(words, literal=True)
-    knowledge = gather_knowledge(words, vocabulary, labels or {})
-    if not work_in_progress:
+    if corpus and not how.is_plain:
+        labelled = {name for x in set(labels.values()) for name in classes_in(x, multi_label)}
+        words = _with_names_as_keywords(words, labelled, corpus.index)
+    vocabulary, counts = counted = counted.with_keywords(words)
+    knowledge = gather_knowledge(words, vocabulary, labels, multi_label)
+
+    texts = corpus.index.texts if corpus else [""] * counts.shape[0]
+    features, foreign = Features(texts, vocabulary, counts), 0
+    if corpus and not how.is_plain:
+        sample = _native_sample(corpus.sample, counts, knowledge)
+        chosen, foreign = choose_encoder(encoder, sample.texts), len(corpus.sample) - len(sample)
+        features = replace(features, sample=sample, embedded=chosen and sample.embedded(chosen))
+    if not (work_in_progress or features.embedded):
         _refuse_to_guess(words, vocabulary, knowledge)
-    scorer = fit(counts, vocabulary, knowledge)
-    settings = settings_for(counts.shape[0])
-    model = TextModel(knowledge.classes, vocabulary, scorer, words, method, settings)
-    return Training(model, counted, knowledge)
+
+    scorer = how.fit(features, knowledge, recipe)
+    needed = features.embedded if scorer.meaning else None
+    model = TextModel(
+        knowledge.classes,
+        vocabulary,
+        scorer,
+        words,
+        method,
+        how.settings(counts.shape[0]),
+        multi_label,
+        corpus.boilerplate if corpus else (),
+        EncoderRecord.of(needed.encoder) if needed else None,
+        corpus.profile if corpus else None,
+        frozenset(text_digest(corpus.texts[row]) for row in labels) if corpus else frozenset(),
+    )
+    return Training(model, counted, knowledge, features, foreign)
 
 
-def _counted(index: TextIndex, words: Words | None, settings: TextSettings) -> CountedTexts:
-    if words and words.literal:
-        found = build_vocabulary(index.texts, settings, set(words.terms.values()) - {""})
-    else:
-        found = index.count(settings, words.patterns if words else Patterns())
-    return CountedTexts(*found, index, settings)
+def _with_names_as_keywords(words: Words, labelled: set[str], index: TextIndex) -> Words:
+    """A class with no keywords or labels has its name for one, where that occurs."""
+    bare = set(words.wordless_classes) - labelled - {catch_all_of(words, labelled)}
+    names = [Keyword(name_in_words(c), c) for c in sorted(bare) if name_in_words(c)]
+    if words.literal:
+        return words
+    found = [k for k in names if len(index.rows_with(Patterns([Pattern(k.word)], words.language)))]
+    return replace(words, keywords=(*words.keywords, *found)) if found else words
+
+
+def _native_sample(sample: Sample, counts: Matrix, knowledge: Knowledge) -> Sample:
+    """Without the documents in a language of which neither keywords nor labels speak."""
+    is_known = np.diff(counts[:, knowledge.associations.columns].indptr) > 0
+    is_known[knowledge.labelled_rows] = True
+    return sample.without(foreign_documents(sample.counts, is_known[sample.rows]))
 
 
 def _refuse_to_guess(words: Words, vocabulary: Vocabulary, knowledge: Knowledge) -> None:
@@ -108,6 +253,6 @@ def _refuse_to_guess(words: Words, vocabulary: Vocabulary, knowledge: Knowledge)
         )
     if not len(knowledge.associations):
         raise GeflError(
-            f"{words.origin}: no words for {', '.join(words.classes)}. "
-            "Add some; `gefl suggest` proposes words."
+            f"{words.origin}: no words for {', '.join(words.classes)}, and no encoder to go by "
+            "their names. Add some; `gefl suggest` proposes words."
         )

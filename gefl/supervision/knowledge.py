@@ -1,7 +1,8 @@
 """All that is known before training, in terms of one matrix's rows and columns."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from gefl.text.vocabulary import Vocabulary
 
 REST = "other"
 """The class that a single class is set against."""
+SEPARATOR = "|"
+"""What joins the classes of a document that has several."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,52 @@ class Knowledge:
     """(words, classes, 2) the least and most probability, where a range is given; NaN elsewhere."""
     descriptions: tuple[str, ...]
     """Of each class; empty where there is none."""
+    spellings: tuple[tuple[str, ...], ...]
+    """Each class's keywords as typed, also those that occur nowhere."""
     catch_all: int | None
     shares: Array
     """(classes,) NaN where unknown."""
     labelled_rows: Array
     labels: Array
-    """The class of each labelled row."""
+    """(labelled rows, classes) true where the document has the class."""
+    multi_label: bool = False
+    """A document has any number of the classes, where otherwise it has one."""
+
+    def of_rows(self, places: Array, size: int) -> "Knowledge":
+        """The same, for a matrix of `size` rows to which row r has moved to `places[r]`.
+
+        Labels that fall outside it are left out, and so are those on which copies disagree.
+        """
+        moved = np.column_stack([places[self.labelled_rows], self.labels])
+        pairs = np.unique(moved[moved[:, 0] < size], axis=0)
+        _, firsts, versions = np.unique(pairs[:, 0], return_index=True, return_counts=True)
+        agreed = pairs[firsts[versions == 1]]
+        return replace(self, labelled_rows=agreed[:, 0], labels=agreed[:, 1:].astype(bool))
+
+    def against_the_rest(self, number: int) -> "Knowledge":
+        """One class as a task of its own, in which the second class is every other document."""
+        own = self.associations.classes[:, number]
+        words = own | self.against[:, number] | ~np.isnan(self.stated[:, number])
+        words |= ~np.isnan(self.bounds[:, number, 0])
+
+        def paired(values: Array, rest: float) -> Array:
+            column = values[words][:, number : number + 1]
+            return np.concatenate([column, np.full_like(column, rest)], axis=1)
+
+        return Knowledge(
+            (self.classes[number], REST),
+            Associations(self.associations.columns[words], paired(self.associations.classes, 0)),
+            paired(self.against, 0),
+            self.strengths[words],
+            paired(self.stated, np.nan),
+            paired(self.bounds, np.nan),
+            (self.descriptions[number], ""),
+            (self.spellings[number], ()),
+            1,
+            np.array([self.shares[number], 1 - self.shares[number]]),
+            self.labelled_rows,
+            np.column_stack([self.labels[:, number], ~self.labels[:, number]]),
+        )
 
 
 def keyword_terms(words: Words) -> dict[str, str]:
@@ -60,11 +103,27 @@ def catch_all_of(words: Words, labelled: Collection[str] = ()) -> str | None:
     return blank[0] if len(blank) == 1 else None
 
 
-def gather_knowledge(words: Words, vocabulary: Vocabulary, labels: Mapping[int, str]) -> Knowledge:
-    """Keywords that are not in `vocabulary` are left out. `labels` maps rows to classes."""
-    classes = classes_of(words)
+def gather_knowledge(
+    words: Words, vocabulary: Vocabulary, labels: Mapping[int, str], multi_label: bool = False
+) -> Knowledge:
+    """Compile the words for one vocabulary. Keywords that are not in it are left out.
+
+    Parameters
+    ----------
+    words : the classes, and what the user says about them
+    vocabulary : the columns of the documents' counts
+    labels : the labels of some documents, by row
+    multi_label : a label may join several classes with |, or be blank for none
+    """
+    classes = classes_of(words, multi_label)
     position = {name: number for number, name in enumerate(classes)}
-    if strangers := sorted(set(labels.values()) - set(classes)):
+    if multi_label and (joined := [name for name in classes if SEPARATOR in name]):
+        raise GeflError(
+            f"{words.origin}: the class '{joined[0]}' holds {SEPARATOR}, which joins labels. "
+            "Rename it."
+        )
+    labelled = {name for label in set(labels.values()) for name in classes_in(label, multi_label)}
+    if strangers := sorted(labelled - set(classes)):
         raise GeflError(
             f"The label '{strangers[0]}' is not a class of {words.origin}. Add it there or "
             f"correct it. {did_you_mean(strangers[0], classes)}"
@@ -95,7 +154,11 @@ def gather_knowledge(words: Words, vocabulary: Vocabulary, labels: Mapping[int, 
             stated[cell] = keyword.probability
         if keyword.bounds:
             bounds[cell] = keyword.bounds
-    rows, even = sorted(labels), 1 / len(classes)
+    spellings: dict[str, set[str]] = {name: set() for name in classes}
+    for keyword in words.keywords:
+        if not keyword.negative and (keyword.probability is None or keyword.probability > 0.5):
+            spellings[keyword.label].add(keyword.word)
+    rows, even = sorted(labels), 1 / max(2, len(classes))
     return Knowledge(
         classes,
         Associations(columns, listed & ~(stated <= even) & ~(bounds[..., 0] < even)),
@@ -104,15 +167,39 @@ def gather_knowledge(words: Words, vocabulary: Vocabulary, labels: Mapping[int, 
         stated,
         bounds,
         tuple(words.descriptions.get(name, "") for name in classes),
-        position.get(catch_all_of(words, set(labels.values())) or ""),
+        tuple(tuple(sorted(spellings[name])) for name in classes),
+        position.get(catch_all_of(words, labelled) or ""),
         np.array([words.shares.get(name, np.nan) for name in classes]),
         np.array(rows, dtype=np.intp),
-        np.array([position[labels[row]] for row in rows], dtype=np.intp),
+        indicators([labels[row] for row in rows], classes, multi_label),
+        multi_label,
     )
 
 
-def classes_of(words: Words) -> tuple[str, ...]:
-    if len(words.classes) > 1:
+def classes_of(words: Words, multi_label: bool = False) -> tuple[str, ...]:
+    """A model's classes, sorted. With one label for a document, a single class gets a rival."""
+    if len(words.classes) > 1 or multi_label:
         return tuple(sorted(words.classes))
     (only,) = words.classes
     return tuple(sorted([only, f"not {REST}" if only == REST else REST]))
+
+
+def name_in_words(name: str) -> str:
+    """'late flight' for `late_flight` or `LateFlight`; '' for a mere code, such as `2` or `B`."""
+    words = re.sub(r"[_.\-\s]+|(?<=[a-z])(?=[A-Z][a-z])", " ", name).strip().lower()
+    return words if len(re.findall(r"[^\W\d]", words)) > words.isascii() else ""
+
+
+def classes_in(label: str, multi_label: bool = True) -> list[str]:
+    """The classes that a label names: none if it is blank."""
+    names = map(str.strip, label.split(SEPARATOR)) if multi_label else [label]
+    return [name for name in names if name]
+
+
+def indicators(labels: Sequence[str], classes: Sequence[str], multi_label: bool = True) -> Array:
+    """(labels, classes) whether each label names each class."""
+    column = {name: number for number, name in enumerate(classes)}
+    named = np.zeros((len(labels), len(classes)), bool)
+    for row, label in enumerate(labels):
+        named[row, [column[name] for name in classes_in(label, multi_label)]] = True
+    return named

@@ -37,3 +37,15 @@ class Weighting:
 
 def _like(counts: Matrix, values: Array) -> Matrix:
     return sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
+
+
+def inverse_document_frequencies(counts: Matrix) -> Array:
+    """(terms,) 0 for a term in no document. With no constant added, it is a stop list too."""
+    frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
+    idf = np.log((counts.shape[0] + 1) / np.maximum(frequencies, 1))
+    return np.where(frequencies, idf, 0).astype(np.float32)
+
+
+def tf_idf(counts: Matrix) -> Weighting:
+    """Sublinear counts times the idf of these documents, at unit length."""
+    return Weighting("sublinear", inverse_document_frequencies(counts), "l2")

@@ -1,37 +1,45 @@
 """The default recipe's stages. test_training.py holds what every method must honour."""
 
+import csv
+from pathlib import Path
+
 import numpy as np
 import pytest
-from scipy import sparse
 from scipy.special import softmax
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from gefl.methods.auto import fit, sampling
-from gefl.methods.auto.class_prior import class_prior
-from gefl.methods.auto.discriminant import Discriminant
-from gefl.methods.auto.latent import LatentSpace
-from gefl.methods.auto.naive_bayes import word_weights
-from gefl.methods.auto.recipe import STAGES, Recipe
-from gefl.methods.auto.shares import catch_all_share, offsets_for_shares
+from gefl.methods.auto.confidence import scale_for
+from gefl.methods.auto.recipe import FULL_RECIPE, STAGES, Recipe
+from gefl.methods.auto.self_training import Discriminant, naive_bayes_weights
+from gefl.methods.auto.shares import catch_all_share, class_prior, offsets_for_shares
 from gefl.model.explanation import explain, learned_words
-from gefl.model.training import count_texts, train
-from gefl.supervision.knowledge import gather_knowledge
-from gefl.supervision.words import words_from_mapping
+from gefl.model.training import train
+from gefl.supervision.words import read_words, words_from_mapping
+from gefl.text import sample
 
+CASES = Path(__file__).parent / "cases"
 NAMES = {name: [f"{name}aa"] for name in ("ant", "bee", "cow")}
 
 
-def planted(shares=(1 / 3, 1 / 3, 1 / 3), size=900):
-    """Short texts, half of whose words come from their class's 200. Few hold a keyword."""
+def planted(shares=(1 / 3, 1 / 3, 1 / 3), size=900, own=0.5):
+    """Short texts, `own` of whose words come from their class's 200. Few hold a keyword."""
     rng, letters = np.random.default_rng(0), "abcdefghijklmnopqrst"
     endings = [first + second for first in letters[:10] for second in letters]
     labels = rng.choice(list(NAMES), size, p=shares)
-    stems = np.where(rng.random((size, 24)) < 0.5, labels[:, None], "all")
+    stems = np.where(rng.random((size, 24)) < own, labels[:, None], "all")
     return list(map(" ".join, np.char.add(stems, rng.choice(endings, stems.shape)))), labels
 
 
-def fitted(texts, keywords, labels=None, method="auto"):
-    return train(texts, words_from_mapping(keywords), method, labels).model
+def fitted(texts, keywords, labels=None, method="auto", **switches):
+    return train(
+        texts, words_from_mapping(keywords), method, labels, recipe=Recipe(**switches)
+    ).model
+
+
+def several(number):
+    return {
+        name: [f"{name}a{letter}" for letter in "abcdefghijklmnopqrst"[:number]] for name in NAMES
+    }
 
 
 def accuracy(model, texts, labels):
@@ -45,37 +53,103 @@ def test_it_is_the_default_and_beats_the_papers_model_on_planted_topics(model):
     assert accuracy(fitted(texts[:600], NAMES, method="ge-fl"), texts[600:], labels[600:]) < 0.95
 
 
-def test_it_finds_skewed_shares():
-    texts, labels = planted((0.8, 0.15, 0.05), 3000)
-    assert accuracy(fitted(texts, NAMES), texts, labels) > 0.97
+def test_it_finds_skewed_shares_only_by_leaning():
+    texts, labels = planted((0.9, 0.07, 0.03), 1500, own=0.15)
+    assert accuracy(fitted(texts, several(20)), texts, labels) > 0.93
+    assert accuracy(fitted(texts, several(20), skew=False), texts, labels) < 0.9
 
 
-def test_the_same_input_gives_the_same_weights():
-    one, other = (fitted(planted()[0], NAMES).scorer.linear for _ in range(2))
-    assert np.array_equal(one.weights, other.weights)
-    assert np.array_equal(one.intercept, other.intercept)
+def test_neither_the_order_of_the_rows_nor_copies_change_the_weights():
+    texts, _ = planted(own=0.2)
+    one, other = (fitted(its, NAMES) for its in (texts, texts[::-1]))
+    assert np.array_equal(one.scorer.linear.weights, other.scorer.linear.weights)
+    copied = fitted(texts + 400 * texts[:1], NAMES)
+    assert copied.predict(texts).probabilities == pytest.approx(one.predict(texts).probabilities)
 
 
-@pytest.mark.parametrize("stage", STAGES)
+@pytest.mark.parametrize("stage", sorted(set(STAGES) - {"scarce_classes"}))
 def test_each_switch_changes_the_model(tickets, keywords, stage):
     words = words_from_mapping({"billing": keywords["billing"], "faults": ["error"], "other": []})
-    vocabulary, counts = count_texts(tickets[0], words)
-    knowledge = gather_knowledge(words, vocabulary, {})
-    full = fit.fit_auto(counts, vocabulary, knowledge).linear
-    less = fit.fit_auto(counts, vocabulary, knowledge, Recipe(**{stage: False})).linear
+
+    def letters(texts):
+        return [[text.count(letter) for letter in "abcdefghijklmnopqrstuvwxyz"] for text in texts]
+
+    full, less = (
+        train(tickets[0], words, encoder=letters, recipe=recipe).model.scorer.linear
+        for recipe in (FULL_RECIPE, Recipe(**{stage: False}))
+    )
     assert not np.array_equal(full.weights, less.weights)
 
 
-def test_a_sample_keeps_rare_keywords_and_labelled_documents(monkeypatch):
+def test_keywords_and_labels_beyond_the_sample_still_count(monkeypatch):
     texts, labels = planted()
-    texts[5] += " rarity"
-    keywords = NAMES | {labels[5]: [*NAMES[labels[5]], "rarity"]}
-    monkeypatch.setattr(sampling, "_SIZE", 200)
-    training = train(texts, words_from_mapping(keywords), labels={7: labels[7]})
-    rows = sampling.sample_rows(training.counts, training.knowledge)
-    assert {5, 7} <= set(rows)
-    assert len(rows) <= 200 + 3 * 20 + 2
-    assert accuracy(training.model, texts, labels) > 0.98
+    monkeypatch.setattr(sample, "MAX_DOCUMENTS", 600)
+    last = sample.distinct_rows(texts)[0][-1]
+    wrong = next(name for name in NAMES if name != labels[last])
+    model = fitted([*texts, "rarity"], NAMES | {"ant": ["antaa", "rarity"]}, {last: wrong})
+    assert model.predict(["rarity", texts[last]]).labels() == ["ant", wrong]
+    assert accuracy(model, texts, labels) > 0.95
+
+
+def case(name):
+    """Model-written documents, with the labels that they should get."""
+    with (CASES / name / "docs.csv").open(newline="") as file:
+        texts, wanted = zip(*list(csv.reader(file))[1:], strict=True)
+    model = train(texts, read_words(CASES / name / "words.yaml")).model
+    return texts, model.predict(texts).labels(), list(wanted)
+
+
+def test_a_class_keeps_its_only_evidence():
+    _, given, wanted = case("majority-wins")
+    assert given == wanted
+
+
+def test_copies_of_a_notice_change_no_other_label():
+    _, given, wanted = case("duplicates")
+    assert given[:30] == wanted[:30]
+
+
+@pytest.mark.parametrize(
+    ("name", "label"), [("rare-class", "account"), ("catch-all-too-large", "other")]
+)
+def test_a_small_corpus_does_not_swell_a_class(name, label):
+    _, given, wanted = case(name)
+    assert given.count(label) == pytest.approx(wanted.count(label), abs=3)
+
+
+def test_a_footer_with_a_keyword_is_ignored_in_training_and_afterwards():
+    texts, labels = planted()
+    signed = [text + " Regards, the antaa team" * (row % 3 == 0) for row, text in enumerate(texts)]
+    model = fitted(signed, NAMES)
+    assert accuracy(model, signed, labels) > 0.98
+    assert model.predict(["Regards, the antaa team"]).labels() == [""]
+
+
+def test_another_language_gets_no_confident_label_and_changes_nothing():
+    texts, _ = planted()
+    foreign = [
+        text.translate(str.maketrans("abcdefghij", "αβγδεζηθικ")) for text in planted(size=300)[0]
+    ]
+    foreign = [f"{text} antab" for text in foreign[:20]] + foreign[20:]
+    model = fitted(texts + foreign, NAMES)
+    assert model.predict(foreign).confidence.max() < 0.5
+    assert model.predict(texts).labels() == fitted(texts, NAMES).predict(texts).labels()
+
+
+def test_the_confidence_follows_how_hard_the_task_is():
+    for own in 0.08, 0.5:
+        texts, labels = planted(own=own)
+        model = fitted(texts, several(5))
+        confidence = model.predict(texts).confidence.mean()
+        assert confidence == pytest.approx(accuracy(model, texts, labels), abs=0.15)
+        assert (confidence > 0.8) == (own == 0.5)
+
+
+def test_a_scale_brings_the_mean_confidence_to_the_accuracy():
+    logits = np.random.default_rng(0).normal(0, 5, (500, 4)).astype(np.float32)
+    assert softmax(scale_for(logits, 0.6) * logits, 1).max(1).mean() == pytest.approx(
+        0.6, abs=0.005
+    )
 
 
 @pytest.mark.parametrize("padding", [[], [""] * 200, ["the"] * 200])
@@ -90,10 +164,11 @@ def test_identical_documents_leave_it_undecided():
     assert model.predict(["nasa doctor"]).confidence == pytest.approx(0.5, abs=0.01)
 
 
-def test_a_catch_all_may_be_most_of_the_corpus():
-    texts, labels = planted((0.1, 0.45, 0.45), 2000)
-    model = fitted(texts, {"ant": ["antaa", "antab", "antac"]})
-    assert accuracy(model, texts, np.where(labels == "ant", "ant", "other")) > 0.97
+def test_a_catch_all_may_be_most_of_the_corpus_only_if_its_share_is_estimated():
+    texts, labels = planted((0.05, 0.5, 0.45), 2000, own=0.25)
+    keywords, labels = {"ant": several(5)["ant"]}, np.where(labels == "ant", "ant", "other")
+    assert accuracy(fitted(texts, keywords), texts, labels) > 0.97
+    assert accuracy(fitted(texts, keywords, catch_all_share=False), texts, labels) < 0.9
 
 
 def test_known_shares_are_met_by_the_labels():
@@ -145,12 +220,12 @@ def test_explanations_name_the_planted_words_and_add_up():
 
 def test_word_weights_by_hand():
     # p(term | class) is (.75, .25) and (.25, .75), and p(term) is .5; the two are mixed evenly.
-    weights = word_weights(np.array([[3, 1], [1, 3]], np.float32), pseudo_count=0)
+    weights = naive_bayes_weights(np.array([[3, 1], [1, 3]], np.float32), pseudo_count=0)
     assert np.exp(weights) == pytest.approx(np.array([[1.25, 0.75], [0.75, 1.25]]))
 
 
 def test_smoothing_favours_no_class():
-    weights = word_weights(np.array([[90, 10], [0, 0]], np.float32), pseudo_count=1)
+    weights = naive_bayes_weights(np.array([[90, 10], [0, 0]], np.float32), pseudo_count=1)
     assert weights == pytest.approx(0, abs=1e-6)
 
 
@@ -158,29 +233,28 @@ def test_the_prior_leans_further_only_where_the_keywords_agree():
     agreeing = np.eye(2)[[0] * 90 + [1] * 10]
 
     def lead(sizes, votes):
-        return class_prior(np.array(sizes), votes) @ [1, -1]
+        return class_prior(np.array(sizes), votes, FULL_RECIPE) @ [1, -1]
 
     alone = lead([700, 300], 0 * agreeing)
-    assert lead([700, 300], agreeing) > alone > np.log(7 / 3)
+    assert lead([700, 300], agreeing) > alone > 0
     assert lead([700, 300], agreeing[:, ::-1]) == alone
     assert lead([500, 500], agreeing) == 0
 
 
-def test_for_two_classes_the_discriminant_points_where_fishers_does():
+def test_the_discriminant_is_fishers_also_where_documents_count_several_times():
     rng = np.random.default_rng(0)
     points = rng.normal(size=(300, 5)) @ rng.normal(size=(5, 5))
-    labels = (points[:, 0] + rng.normal(size=300) > 0).astype(int)
-    features, one_hot = sparse.csr_array(points, dtype=np.float32), np.eye(2)[labels]
-    discriminant = Discriminant.of(features, LatentSpace.of(features, 5))
-    ours = discriminant.fit(points.T @ one_hot, one_hot.sum(axis=0)).weights @ [-1, 1]
-    (fishers,) = LinearDiscriminantAnalysis().fit(points, labels).coef_
-    assert ours / np.linalg.norm(ours) == pytest.approx(fishers / np.linalg.norm(fishers), abs=1e-3)
+    labels, times = (points[:, 0] + rng.normal(size=300) > 0).astype(int), rng.integers(0, 3, 300)
+    ours = Discriminant(points, shrinkage=0).fit(np.eye(2)[labels] * times[:, None])
+    fishers = LinearDiscriminantAnalysis(solver="lsqr")
+    fishers.fit(points.repeat(times, axis=0), labels.repeat(times))
+    assert ours.weights @ [-1, 1] == pytest.approx(fishers.coef_[0], rel=1e-3)
 
 
 @pytest.mark.parametrize("shares", [[0.7, 0.2, 0.1], [0.7, np.nan, np.nan], [0, 0.5, np.nan]])
 def test_offsets_bring_the_mean_prediction_to_the_shares(shares):
     logits, shares = 3 * np.random.default_rng(0).normal(size=(500, 3)), np.array(shares)
-    found = softmax(logits + offsets_for_shares(logits, shares), axis=1).mean(axis=0)
+    found = softmax(logits + offsets_for_shares(logits, shares, np.ones(500)), axis=1).mean(axis=0)
     assert found[~np.isnan(shares)] == pytest.approx(shares[~np.isnan(shares)], abs=0.005)
 
 

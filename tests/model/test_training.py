@@ -177,7 +177,7 @@ def test_the_report_gives_coverage_and_share():
     training = train(
         texts, words_from_mapping({"food": ["apple"], "road": ["car", "weel"]}), "ge-fl"
     )
-    assert [line.split() for line in training_report(training).splitlines()[-2:]] == [
+    assert [line.split() for line in training_report(training).splitlines()[3:5]] == [
         ["food", "1", "20.0%", "40.0%"],
         ["road", "1", "60.0%", "60.0%"],
     ]

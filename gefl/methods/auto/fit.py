@@ -1,56 +1,113 @@
-"""The default recipe from end to end: counts and knowledge become one linear model on tf-idf."""
+"""The default recipe from end to end: features and knowledge become one linear model."""
+
+from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gefl.learn.linear import LinearModel
-from gefl.methods.auto.discriminant import Discriminant
-from gefl.methods.auto.latent import LatentSpace
-from gefl.methods.auto.recipe import FULL_RECIPE, Recipe
-from gefl.methods.auto.sampling import sample_rows
+from gefl.methods.auto.confidence import expected_accuracy, scale_for
+from gefl.methods.auto.recipe import FEW_DOCUMENTS, FULL_RECIPE, Recipe
 from gefl.methods.auto.self_training import SelfTraining
-from gefl.methods.auto.start import starting_logits
-from gefl.methods.auto.statements import honour_statements
+from gefl.methods.auto.several_labels import fit_several, with_a_rival
+from gefl.methods.auto.shares import offsets_for_shares
+from gefl.methods.auto.start import Views, class_similarities, first_guess
+from gefl.methods.auto.student import Lesson, fit_student, honour_statements
 from gefl.methods.ge_fl import fit_ge_fl
-from gefl.methods.scorer import Scorer
+from gefl.methods.scorer import Features, Meaning, Scorer, familiar_shares, term_sizes
 from gefl.supervision.knowledge import Knowledge
 from gefl.support.arrays import Matrix
-from gefl.text.vocabulary import Vocabulary, document_frequencies
-from gefl.text.weighting import Weighting
+from gefl.text.sample import weighting_for
+from gefl.text.vocabulary import document_frequencies
+from gefl.text.weighting import Weighting, inverse_document_frequencies
 
-_DISCRIMINANT_DIRECTIONS = 150
+_UNFAMILIAR = 0.5
+"""A text is unfamiliar if known words make up less than this part of their usual share of it."""
 
 
-def fit_auto(
-    counts: Matrix, vocabulary: Vocabulary, knowledge: Knowledge, recipe: Recipe = FULL_RECIPE
-) -> Scorer:
-    if not counts.nnz:
-        return fit_ge_fl(counts, vocabulary, knowledge)  # there are only the shares to learn
-    # With no constant added, idf is a stop list for any language.
-    idf = np.log((counts.shape[0] + 1) / np.maximum(document_frequencies(counts), 1))
-    weighting = Weighting("sublinear", idf.astype(np.float32), "l2")
-    features = weighting.apply(counts)
-    sample = sample_rows(counts, knowledge)
-    seen = features[sample]
-    directions = _start_directions(len(knowledge.classes))
+def fit_auto(features: Features, knowledge: Knowledge, recipe: Recipe = FULL_RECIPE) -> Scorer:
+    """Guess by GE-FL, improve the guesses by self-training, and teach them to one linear model.
 
+    Parameters
+    ----------
+    features : the documents, with their sample and, if there is an encoder, its embeddings
+    knowledge : what is known of the classes and of any labelled documents
+    recipe : the stages and constants
+    """
+    sample, embedded = features.sample, features.embedded
+    assert sample is not None
+    counts = features.counts[sample.rows]
+    weighting = _weighting(features, counts, knowledge)
+    words = weighting.apply(counts)
+    words.eliminate_zeros()
+    if not words.nnz:
+        return fit_ge_fl(features, knowledge)  # there are only the shares to learn
+
+    known = knowledge.of_rows(sample.place_of_row, len(sample))
+    known = with_a_rival(known) if known.multi_label else known
     # Threaded BLAS would make the model depend on the number of cores.
     with threadpool_limits(1, user_api="blas"):
-        space = LatentSpace.of(seen, max(directions, _DISCRIMINANT_DIRECTIONS))
-        start = starting_logits(features, sample, space.strongest(directions), knowledge, recipe)
-        discriminant = Discriminant.of(seen, space)
-        model = SelfTraining(features, sample, knowledge, discriminant, recipe).run(start)
-    if recipe.calibration:
-        model = _calibrated(model, seen)
-    return Scorer(weighting, honour_statements(model, seen, knowledge))
+        similarities = class_similarities(embedded, known) if embedded and recipe.names else None
+        views = Views(words, sample.latent, embedded, similarities)
+        training = SelfTraining(views, known, sample.copies, recipe)
+        start = first_guess(views, known, recipe)
+        logits, accuracy = training.run(start), None
+        unscaled = replace(weighting, norm="none")
+        weighting = _for_labels(weighting, counts, knowledge, recipe)
+        lesson = Lesson.of(features, weighting, knowledge)
+        if knowledge.multi_label:
+            lengths = np.sqrt(unscaled.apply(counts).power(2).sum(axis=1))
+            model = fit_several(training, logits, lengths, lesson)
+        else:
+            accuracy = expected_accuracy(training, start, logits)
+            model = _finished(fit_student(training, logits, lesson), lesson, accuracy, recipe)
+
+    by_words, by_meaning = np.split(model.weights, [words.shape[1]])
+    familiar = familiar_shares(sample.texts, counts, term_sizes(features.vocabulary, weighting))
+    return Scorer(
+        weighting,
+        LinearModel(by_words, model.intercept),
+        Meaning(embedded.vectors.mean(axis=0), by_meaning)
+        if embedded and len(by_meaning)
+        else None,
+        least_familiar=_UNFAMILIAR * float(np.median(familiar)),
+        agreement=accuracy,
+    )
 
 
-def _start_directions(n_classes: int) -> int:
-    """Enough to tell the classes apart, and too few to single out the documents with keywords."""
-    return min(max(5 * n_classes, 40), 400)
+def _finished(model: LinearModel, lesson: Lesson, accuracy: float, recipe: Recipe) -> LinearModel:
+    """The model at the right confidence, held to the shares and statements that the user gave."""
+    logits, shares = lesson.inputs.logits(model), lesson.knowledge.shares
+    has_evidence = lesson.inputs.embeddings is not None or np.diff(lesson.inputs.words.indptr) > 0
+    scale = (
+        scale_for(logits[np.broadcast_to(has_evidence, len(logits))], accuracy)
+        if recipe.calibration
+        else 1
+    )
+    offsets = offsets_for_shares(scale * logits, shares, lesson.copies)
+    model = LinearModel(scale * model.weights, scale * model.intercept + offsets)
+    return honour_statements(model, lesson.inputs, lesson.knowledge)
 
 
-def _calibrated(model: LinearModel, features: Matrix) -> LinearModel:
-    """Self-training is too sure of itself, and the more so the longer a corpus's documents are."""
-    temperature = float(np.sqrt(features.sum() / features.shape[0]))
-    return LinearModel(model.weights / temperature, model.intercept / temperature)
+def _weighting(features: Features, counts: Matrix, knowledge: Knowledge) -> Weighting:
+    """A term has no idf, and so no say, if it is too rare once copies count once."""
+    weighting, keywords = weighting_for(features.vocabulary, counts), knowledge.associations.columns
+    assert weighting.idf is not None
+    of_keywords = weighting.idf[keywords]
+    weighting.idf[document_frequencies(counts) <= (counts.shape[0] >= FEW_DOCUMENTS)] = 0
+    weighting.idf[keywords] = np.where(of_keywords, of_keywords, np.log(counts.shape[0] + 1))
+    return weighting
+
+
+def _for_labels(
+    weighting: Weighting, counts: Matrix, knowledge: Knowledge, recipe: Recipe
+) -> Weighting:
+    """Labels can tell what common words say of a class, so those count for more as labels grow."""
+    assert weighting.idf is not None
+    part = min(
+        1, len(knowledge.labels) / len(knowledge.classes) / recipe.labels_to_halve_guesses / 2
+    )
+    fuller = np.maximum(weighting.idf, inverse_document_frequencies(counts)) + 1
+    return replace(
+        weighting, idf=(weighting.idf > 0) * ((1 - part) * weighting.idf + part * fuller)
+    )

@@ -1,72 +1,85 @@
 """The classifier of `gefl train`, from raw text and a words file."""
 
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated
+from io import BytesIO
+from typing import Annotated, Any
 
 import numpy as np
 
-from gefl.experiments.cells.run import Predictor
+from gefl.evaluation.scores import joined_labels
+from gefl.experiments.cells.run import Predicted, Predictor
 from gefl.experiments.cells.split import Unlabelled
 from gefl.experiments.cells.supervise import Task, catch_all_class
+from gefl.experiments.cells.trainers.inputs import one_hot
 from gefl.experiments.parts import Settings, trainer
 from gefl.experiments.schema import one_of
-from gefl.methods.auto.fit import fit_auto
-from gefl.methods.auto.recipe import STAGES, Recipe, text_settings
+from gefl.methods.auto.recipe import STAGES, Recipe
 from gefl.methods.registry import DEFAULT_METHOD, METHODS
-from gefl.model import training
 from gefl.model.model_file import load_model, save_model
-from gefl.model.text_model import TextModel
-from gefl.supervision.knowledge import gather_knowledge
+from gefl.model.training import train
 from gefl.support.arrays import Array
+from gefl.text.encoder import DEFAULT_ENCODER, EncoderUnavailable, load_encoder
 
 
-class Trained(Settings):
+class Training(Settings):
+    encoder: str = "auto"
+    multi_label: bool = False
+
+    def cache_key(self) -> str:
+        """Offline, `auto` trains on words alone, which must not pass for a run with an encoder."""
+        weights = ""
+        if self.encoder != "none" and getattr(self, "recipe", "auto") == "auto":
+            with suppress(EncoderUnavailable):
+                name = DEFAULT_ENCODER if self.encoder == "auto" else self.encoder
+                weights = load_encoder(name).weights_digest
+        return super().cache_key() + weights
+
+
+class Whole(Training):
     recipe: Annotated[str, one_of(METHODS)] = DEFAULT_METHOD
 
 
-class Ablated(Settings):
+class Ablated(Training):
     without: Annotated[str, one_of(STAGES)] | None = None
 
 
 @trainer("gefl-train", "text", uses=["labelled"])
-def gefl_train(task: Task, settings: Trained) -> Predictor:
+def gefl_train(task: Task, settings: Whole) -> Predictor:
     """What `gefl train --method RECIPE` saves, as `gefl predict` reads it back."""
-    pool = task.pool
-    assert pool.words
-    words = replace(pool.words, literal=False)
-    trained = training.train(pool.texts, words, settings.recipe, _named_labels(task))
-    with TemporaryDirectory() as folder:
-        save_model(trained.model, path := Path(folder, "model.gefl"))
-        return _from_text(load_model(path), task)
+    return _trained(task, settings, method=settings.recipe)
 
 
 @trainer("auto-without", "text", uses=["labelled"])
 def auto_without(task: Task, settings: Ablated) -> Predictor:
     """The default recipe less the stage that `without` names."""
-    pool, stage = task.pool, settings.without
+    switches: dict[str, Any] = {settings.without: False} if settings.without else {}
+    return _trained(task, settings, recipe=Recipe(**switches))
+
+
+def _trained(task: Task, settings: Training, **how: Any) -> Predictor:
+    pool = task.pool
     assert pool.words
-    words = replace(pool.words, literal=False)
-    vocabulary, counts = training.count_texts(pool.texts, words, "auto")
-    knowledge = gather_knowledge(words, vocabulary, _named_labels(task))
-    scorer = fit_auto(counts, vocabulary, knowledge, Recipe(**{stage: False} if stage else {}))
-    text = text_settings(len(pool.texts))
-    model = TextModel(knowledge.classes, vocabulary, scorer, words, "auto", text)
-    return _from_text(model, task)
+    labels = joined_labels(one_hot(task) > 0, pool.classes)
+    training = train(
+        pool.texts,
+        replace(pool.words, literal=False),
+        labels=dict(zip(task.labelled.rows.tolist(), labels, strict=True)),
+        encoder=settings.encoder,
+        multi_label=settings.multi_label,
+        **how,
+    )
+    save_model(training.model, file := BytesIO())
+    file.seek(0)
+    model, rest = load_model(file), catch_all_class(pool) or ""
+    names = [name if name in pool.words.classes else rest for name in model.classes]
+    to_dataset_classes = np.equal.outer(names, pool.classes)
 
-
-def _from_text(model: TextModel, task: Task) -> Predictor:
-    rest = catch_all_class(task.pool) or ""
-    names = [name if name in model.words.classes else rest for name in model.classes]
-    to_dataset_classes = np.equal.outer(names, task.pool.classes)
-
-    def predict(documents: Unlabelled) -> Array:
-        predictions = model.predict(documents.texts)
-        return predictions.probabilities @ to_dataset_classes * predictions.known[:, np.newaxis]
+    def predict(documents: Unlabelled) -> Array | Predicted:
+        given = model.predict(documents.texts)
+        probabilities = given.probabilities @ to_dataset_classes * given.known[:, np.newaxis]
+        if model.multi_label:
+            return Predicted(probabilities, given.chosen @ to_dataset_classes)
+        return probabilities
 
     return predict
-
-
-def _named_labels(task: Task) -> dict[int, str]:
-    return {int(row): task.pool.classes[label] for row, label in zip(*task.labelled, strict=True)}

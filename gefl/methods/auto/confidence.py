@@ -1,0 +1,72 @@
+"""How sure the model may be. Self-training is always sure, so its own confidence is no guide."""
+
+import numpy as np
+
+from gefl.learn.kernels import softmax
+from gefl.methods.auto.self_training import Discriminant, SelfTraining
+from gefl.support.arrays import Array
+from gefl.support.product import multiply
+
+_FOLDS = 4
+_MOST_DOCUMENTS = 20_000
+_SHARED_MISTAKES = 1.1
+"""Views that agree are sometimes both wrong, so their rate of agreement is raised to this power."""
+_TERMS_PER_CLASS = 1_500
+"""With so many words of text for each class, and no encoder, keywords reach half of the rest."""
+_LABELS_TO_TRUST = 50
+_SCALES = 1e-3, 4.0
+
+
+def expected_accuracy(training: SelfTraining, start: Array, logits: Array) -> float:
+    """An estimate from how often independent opinions agree, and from any labelled documents.
+
+    One pair of opinions is the first guess and the last. The other is the words' and the dense
+    view's, each fitted without the document in question.
+    """
+    views, knowledge, n_classes = training.views, training.knowledge, logits.shape[1]
+    by_words, by_dense = _cross_fitted(training, training.soft_labels(logits))
+    judged = len(by_dense)
+    agreement = np.mean(by_words[:judged].argmax(axis=1) == by_dense.argmax(axis=1)) / 2
+    agreement += np.mean(start.argmax(axis=1) == logits.argmax(axis=1)) / 2
+    estimate = agreement**_SHARED_MISTAKES
+    if not views.embedded:  # both views rest on the same words, so in a small corpus they err alike
+        covered = knowledge.associations.votes(views.words).any(axis=1).mean()
+        reach = views.words.nnz / (views.words.nnz + _TERMS_PER_CLASS * n_classes)
+        estimate = 1 / n_classes + (estimate - 1 / n_classes) * (covered + (1 - covered) * reach)
+
+    by_words[:judged] += by_dense
+    guesses = (by_words[knowledge.labelled_rows] + training.votes[knowledge.labelled_rows]).argmax(
+        1
+    )
+    right = knowledge.labels[np.arange(len(guesses)), guesses].sum()
+    return float((right + _LABELS_TO_TRUST * estimate) / (len(guesses) + _LABELS_TO_TRUST))
+
+
+def scale_for(logits: Array, accuracy: float) -> float:
+    """The factor on `logits` at which the mean confidence equals `accuracy`, by bisection."""
+    logits, (low, high) = logits[:_MOST_DOCUMENTS], _SCALES
+    # Even where the views agree by chance alone, the surest documents should stand out.
+    wanted = max(accuracy, 1.1 / logits.shape[1])
+    for _ in range(14):
+        middle = np.float32(np.sqrt(low * high))
+        is_too_sure = softmax(middle * logits).max(axis=1).mean() > wanted
+        low, high = (low, float(middle)) if is_too_sure else (float(middle), high)
+    return low
+
+
+def _cross_fitted(training: SelfTraining, soft_labels: Array) -> tuple[Array, Array]:
+    """Logits by naive Bayes for all the documents, and by a discriminant for the first ones."""
+    views, recipe = training.views, training.recipe
+    dense = training.on_embeddings if views.embedded else training.on_latent
+    points = dense.points[:_MOST_DOCUMENTS]
+    prior = np.log(soft_labels.sum(axis=0) + 1e-6)
+    by_words, by_dense = np.tile(prior, (len(soft_labels), 1)), np.tile(prior, (len(points), 1))
+    for fold in range(min(_FOLDS, len(points) - 1)):
+        others, own = soft_labels.copy(), slice(fold, None, _FOLDS)
+        others[own] = 0
+        weights = training.word_weights(others)
+        by_words[own] += recipe.bayes_weight * multiply(views.words[own], weights)
+        discriminant = Discriminant(np.delete(points, own, axis=0), recipe.shrinkage)
+        model = discriminant.fit(np.delete(others[: len(points)], own, axis=0))
+        by_dense[own] += model.logits(points[own])
+    return by_words, by_dense

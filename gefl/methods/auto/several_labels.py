@@ -1,0 +1,133 @@
+"""Several labels for a document. The classes first compete for it, and then keywords add more.
+
+Classes that each learn alone from their keywords do poorly, as most documents are mainly about
+one thing, and only competition finds that thing in a document that has no keyword.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gefl.learn.linear import LinearModel
+from gefl.learn.terms import Term
+from gefl.methods.auto.self_training import SelfTraining
+from gefl.methods.auto.student import Lesson, corrected, honour_statements
+from gefl.supervision.knowledge import Knowledge
+from gefl.support.arrays import Array, Matrix
+from gefl.support.product import multiply
+
+_NEAR_TIE = 0.8
+_LEAST_RECALL = 0.7
+
+
+def with_a_rival(knowledge: Knowledge) -> Knowledge:
+    """The task in which the classes compete: a single class needs the rest to compete with."""
+    if len(knowledge.classes) == 1:
+        return knowledge.against_the_rest(0)
+    # Shares of several labels may add up to over 1, so they wait for the thresholds.
+    return replace(knowledge, shares=np.full(len(knowledge.classes), np.nan), multi_label=False)
+
+
+def guess_labels(training: SelfTraining, logits: Array, lengths: Array) -> tuple[Array, Array]:
+    """(documents, classes) guessed labels, and (classes,) how many more there probably are.
+
+    Parameters
+    ----------
+    training, logits : the competition and its result
+    lengths : (documents,) of their tf-idf vectors, before those were scaled to 1
+    """
+    recipe, knowledge, words = training.recipe, training.knowledge, training.views.words
+    is_main = logits.argmax(axis=1, keepdims=True) == np.arange(logits.shape[1])
+    has_keyword = knowledge.associations.votes(words) > 0
+    matches = _own_matches(training.keywords, training.matches) * lengths[:, np.newaxis]
+    lifts = multiply(words, training.word_weights(training.soft_labels(logits)))
+    lifts -= np.median(lifts, axis=0)
+    # A passing mention is no label: the evidence should be near that in the class's own documents.
+    evidence = matches / _typical(matches, is_main & has_keyword)
+    evidence += recipe.other_words_weight * (lifts / _typical(lifts, is_main) - 0.5)
+    is_further = has_keyword & ~is_main & (evidence > recipe.further_evidence)
+
+    # Keywords miss further labels about as often as they miss main ones.
+    recall = ((has_keyword & is_main).sum(axis=0) + 1) / (is_main.sum(axis=0) + 1)
+    missed = is_further.mean(axis=0) * (1 / np.maximum(recall, _LEAST_RECALL) - 1)
+    guesses = (is_main | is_further) & (np.diff(words.indptr) > 0)[:, np.newaxis]
+    return guesses, missed
+
+
+def fit_several(
+    training: SelfTraining, logits: Array, lengths: Array, lesson: Lesson
+) -> LinearModel:
+    """One logistic model for each class, whose threshold is at a probability of one half."""
+    recipe, knowledge, n_classes = training.recipe, lesson.knowledge, len(lesson.knowledge.classes)
+    guesses, missed = guess_labels(training, logits, lengths)
+    targets = np.zeros((len(lesson.copies), n_classes), np.float32)
+    targets[: lesson.n_guessed] = guesses[: lesson.n_guessed, :n_classes]
+    weights = np.full((len(targets), 1), lesson.trust_in_guesses(recipe), np.float32)
+    weights *= max(1, recipe.documents_for_embeddings / 3 / len(targets))
+    rows = knowledge.labelled_rows
+    targets[rows], weights[rows] = knowledge.labels, recipe.label_weight
+
+    rates = ((weights * targets).sum(axis=0) + 0.5) / (weights.sum() + 1)
+    zeros = np.zeros((lesson.inputs.width, n_classes), np.float32)
+    base = LinearModel(zeros, np.log(rates / (1 - rates)).astype(np.float32))
+    model = corrected(base, lesson.inputs, _logistic(targets, weights), closely=bool(len(rows)))
+
+    wanted = targets.mean(axis=0) + missed[:n_classes] * lesson.trust_in_guesses(recipe)
+    if len(rows):
+        seen = len(rows) / (len(rows) + recipe.labels_to_halve_guesses * n_classes)
+        wanted += seen * (knowledge.labels.mean(axis=0) - wanted)
+    wanted = np.where(np.isnan(knowledge.shares), wanted, knowledge.shares)
+    model = LinearModel(
+        model.weights, model.intercept - _thresholds(lesson.inputs.logits(model), wanted)
+    )
+    for number in range(n_classes):
+        paired = LinearModel(
+            np.outer(model.weights[:, number], _SIDES), model.intercept[number] * _SIDES
+        )
+        honoured = honour_statements(paired, lesson.inputs, knowledge.against_the_rest(number))
+        model.weights[:, number] = honoured.weights @ (2 * _SIDES)
+    return model
+
+
+_SIDES = np.array([0.5, -0.5], np.float32)
+
+
+def _own_matches(keywords: Matrix, matches: Array) -> Array:
+    """(documents, classes) the keywords' matches, where a shared keyword goes to the best match.
+
+    So 'direct debit' does not also count for a class whose keyword is 'debit'.
+    """
+    whole, by_keyword = multiply(keywords, matches), keywords.tocsc()
+    own = whole.copy()
+    for keyword in np.flatnonzero(np.count_nonzero(matches, axis=1) > 1):
+        cells = slice(*by_keyword.indptr[keyword : keyword + 2])
+        sharing = np.flatnonzero(matches[keyword])
+        block = np.ix_(by_keyword.indices[cells], sharing)
+        loses = whole[block] < _NEAR_TIE * whole[block].max(axis=1, keepdims=True)
+        own[block] -= loses * np.outer(by_keyword.data[cells], matches[keyword, sharing])
+    return own
+
+
+def _typical(values: Array, chosen: Array) -> Array:
+    """(classes,) the median of each column's chosen values; just above 0 where there are none."""
+    medians = [np.median(v[c]) if c.any() else 0 for v, c in zip(values.T, chosen.T, strict=True)]
+    return np.maximum(medians, 1e-3)
+
+
+def _thresholds(logits: Array, shares: Array) -> Array:
+    """(classes,) halfway between the last document that a class's share takes in and the next."""
+    ranked = -np.sort(-logits, axis=0)
+    ranked = np.vstack([np.maximum(ranked[:1] + 1, 0), ranked, np.minimum(ranked[-1:] - 1, 0)])
+    counts, columns = np.round(shares.clip(0, 1) * len(logits)).astype(int), range(len(shares))
+    return np.where(counts, (ranked[counts, columns] + ranked[counts + 1, columns]) / 2, ranked[0])
+
+
+def _logistic(targets: Array, weights: Array) -> Term:
+    """The weighted likelihood of each class's own yes or no."""
+
+    def term(logits: Array) -> tuple[float, Array]:
+        losses = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))) - targets * logits
+        chances = (1 + np.tanh(logits / 2)) / 2
+        return float(np.sum(weights * losses, dtype=np.float64)), weights * (chances - targets)
+
+    return term

@@ -1,0 +1,48 @@
+"""What `gefl explain` prints."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from gefl.model.explanation import Evidence, Explanation
+from gefl.support.terminal import printable, text_table
+
+_EXCERPT = 88
+
+
+def learned_words_report(learned: Mapping[str, Sequence[Evidence]]) -> str:
+    """A table of each class's strongest words."""
+    rows = [[name, ", ".join(map(_marked, words))] for name, words in learned.items()]
+    return text_table(["class", "strongest words (* is a keyword)"], rows)
+
+
+def explanation_report(document_id: str, text: str, explanation: Explanation) -> str:
+    """A document's label and the start of its text, then what spoke for and against the label."""
+    excerpt = " ".join(text[: 10 * _EXCERPT].split())
+    lines = [
+        f"{document_id}: {_verdict(explanation)}",
+        f"  text:    {excerpt[:_EXCERPT]}" + "…" * (len(excerpt) > _EXCERPT),
+        *_reasons(explanation),
+    ]
+    for other in explanation.further:
+        lines += [f"  and {_verdict(other)}", *_reasons(other)]
+    return printable("\n".join(lines)) + "\n"
+
+
+def _verdict(why: Explanation) -> str:
+    if not why.confidence:
+        return "no known word"
+    rival = f" rather than {why.runner_up}" if why.runner_up else ""
+    return f"{why.label or 'no class'} ({why.confidence:.2f}){rival}"
+
+
+def _reasons(why: Explanation) -> Iterator[str]:
+    for heading, words in ("for:    ", why.supporting), ("against:", why.opposing):
+        if words:
+            yield f"  {heading} " + ", ".join(f"{_marked(w)} {w.weight:+.2f}" for w in words)
+    if why.meaning:
+        yield f"  meaning: {why.meaning:+.2f}, from the encoder's reading of the whole text"
+    if why.confidence:
+        yield f"  bias:    {why.bias:+.2f}"
+
+
+def _marked(evidence: Evidence) -> str:
+    return evidence.term + "*" * evidence.is_keyword

@@ -1,0 +1,85 @@
+"""Latent semantic analysis: the directions along which a corpus's documents differ most."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from gefl.support.arrays import Array, Matrix
+from gefl.text.embeddings import unit_length
+
+_SPARE_DIRECTIONS = 10
+_POWER_STEPS = 4
+_NEGLIGIBLE = 1e-3
+_PIECE_LENGTHS = (3, 4, 5)
+_PIECE_STARTS = range(14)
+
+
+class LatentSpace(NamedTuple):
+    """The leading part of a singular value decomposition, the strongest direction first."""
+
+    left: Array
+    """(documents, directions) with orthonormal columns."""
+    singular_values: Array
+
+    def places(self, directions: int | None = None, power: float = 1) -> Array:
+        """(documents, directions) unit vectors. A `power` under 1 evens out the directions."""
+        return unit_length(self.left[:, :directions] * self.singular_values[:directions] ** power)
+
+
+def latent_space(features: Matrix, directions: int, pieces: Matrix | None = None) -> LatentSpace:
+    """By randomised subspace iteration (Halko, Martinsson and Tropp, 2011), from a fixed seed.
+
+    Parameters
+    ----------
+    features : (documents, terms)
+    directions : how many to find; there are fewer where the documents span fewer
+    pieces : (terms, pieces) if given, the space is that of `features @ pieces`
+    """
+    from gefl.support.product import multiply  # numba is slow to import
+
+    factors = [features] if pieces is None else [features, pieces]
+    steps = [*(factor.T.tocsr() for factor in factors), *reversed(factors)]
+
+    def times_gram(block: Array) -> Array:
+        return reduce(lambda product, step: multiply(step, product), steps, block)
+
+    shape = features.shape[0], min(directions + _SPARE_DIRECTIONS, features.shape[0])
+    basis = np.random.default_rng(0).standard_normal(shape, np.float32)
+    with threadpool_limits(1, user_api="blas"):  # or the result would depend on the cores
+        for _ in range(_POWER_STEPS):
+            basis = _orthonormal(times_gram(basis))
+            if not basis.size:
+                return LatentSpace(np.zeros((len(basis), 1), np.float32), np.ones(1, np.float32))
+        squares, rotation = np.linalg.eigh(basis.T @ times_gram(basis))
+        order = np.flatnonzero(squares > _NEGLIGIBLE**2 * squares[-1])[::-1][:directions]
+        return LatentSpace(basis @ rotation[:, order], np.sqrt(squares[order]))
+
+
+def word_pieces(terms: Sequence[str]) -> Matrix:
+    """(terms, pieces) each term and its runs of 3 to 5 characters, at unit length."""
+    term = pl.col("term")
+    marked = pl.DataFrame({"term": [f"<{t}>" for t in terms]}, {"term": pl.String})
+    marked = marked.with_row_index("row")
+    runs = [
+        marked.filter(term.str.len_chars() >= start + n).select("row", term.str.slice(start, n))
+        for n in _PIECE_LENGTHS
+        for start in _PIECE_STARTS
+    ]
+    cells = pl.concat([marked.select("row", term + "!"), *runs]).select(
+        (1 / pl.len().over("row").sqrt()).cast(pl.Float32), "row", term.rank("dense") - 1
+    )
+    values, rows, columns = (column.to_numpy() for column in cells)
+    return sparse.csr_array((values, (rows, columns)), (len(terms), columns.max(initial=0) + 1))
+
+
+def _orthonormal(block: Array) -> Array:
+    """A basis of its columns, by their Gram matrix: several times quicker than QR."""
+    wide = block.astype(np.float64)
+    squares, rotation = np.linalg.eigh(wide.T @ wide)
+    kept = squares > 1e-12 * squares[-1]
+    return block @ (rotation[:, kept] / np.sqrt(squares[kept])).astype(np.float32)
