@@ -1,6 +1,6 @@
 title: Do an audit's intervals hold the truth?
 description: >
-  Simulated audits. The default recipe is fitted once to each task, without labels. Then 2,000 samples
+  Simulated audits. The default recipe is fitted once to each task, on words alone. Then 2,000 samples
   of 100 documents are labelled from the corpus's own labels, and audited as gefl audit does. Coverage
   is the share of the 95% intervals that hold the true value; chance moves it by about 0.005. A
   "5% share" is that of a class with 3% to 7% of the documents. "Sample alone" is Wilson's interval for
@@ -18,9 +18,12 @@ datasets:
   stackoverflow: {words_file: words/stackoverflow.yaml}
   trec: {words_file: words/trec.yaml}
   tweet-emotion: {words_file: words/tweet-emotion.yaml}
+  absa-multi: {words_file: words/absa-multi.yaml, multi_label: true}
+  nlupp-multi: {words_file: words/nlupp-multi.yaml, multi_label: true}
+  reuters10-multi: {words_file: words/reuters10-multi.yaml, multi_label: true}
 
 methods:
-  auto: {trainer: gefl-train}
+  auto: {trainer: gefl-train, encoder: none}
 
 views:
   - {name: coverage, title: Coverage, metric: coverage, rows: [dataset], columns: figure}

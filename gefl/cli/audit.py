@@ -82,7 +82,7 @@ def _draw(model_path: Path, source: "DocumentSource", out: Path, size: int, seed
     sheet = draw_sheet(model, track(read_batches(source), "Batches"), size, seed)
     save_table([sheet], out)
     how = "one of these"
-    if getattr(model, "multi_label", False):
+    if model.multi_label:
         how = "each of these that applies, joined by |, or the word none"
     note(
         f"Drew {len(sheet['id']):,} documents into {out}. Working from the top, write in the label "

@@ -40,7 +40,7 @@ def evaluate(
     from gefl.corpora.documents import read_batches
     from gefl.evaluation import scores
     from gefl.model.model_file import load_model
-    from gefl.render.reports import evaluation_report
+    from gefl.render.evaluation_report import evaluation_report
 
     if picture:
         check_output(picture, "picture", source.path, model_path)

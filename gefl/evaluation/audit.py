@@ -15,7 +15,8 @@ from gefl.evaluation.intervals import (
     proportion,
     stratified_proportion,
 )
-from gefl.evaluation.scores import UNLABELLED, classes_in, with_strangers
+from gefl.evaluation.scores import UNLABELLED, with_strangers
+from gefl.supervision.knowledge import classes_in
 from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
 

@@ -14,8 +14,9 @@ import numpy as np
 
 from gefl.corpora.documents import Documents, DocumentSource, read_batches
 from gefl.evaluation.audit import Audit, Auditor
-from gefl.evaluation.scores import classes_in, true_labels
 from gefl.model.text_model import TextModel
+from gefl.supervision.knowledge import classes_in
+from gefl.supervision.labels import labels_as_written
 from gefl.support.cache import digest
 from gefl.support.errors import GeflError
 from gefl.support.spreadsheet import Columns
@@ -108,12 +109,12 @@ def audit_sheet(
             f"{sheet}: {blank:,} of {len(set(places)):,} rows have no label and are left out. "
             "The figures hold unless rows were skipped for being hard."
             + " Write none for a document of no class."
-            * getattr(model, "multi_label", False)
+            * model.multi_label
         )
-    taught: frozenset[str] = getattr(model, "labelled_digests", frozenset())
-    trained_on = [place for place, text in enumerate(digests) if text in taught]
-    multi_label = getattr(model, "multi_label", False)
-    auditor = Auditor(model.classes, predicted, np.concatenate(confidence), multi_label, trained_on)
+    trained_on = [place for place, text in enumerate(digests) if text in model.labelled_digests]
+    auditor = Auditor(
+        model.classes, predicted, np.concatenate(confidence), model.multi_label, trained_on
+    )
     result = auditor.audit(labels, wanted_accuracy)
     if result.trained_on:
         warn(
@@ -161,14 +162,14 @@ def _classes_meant(
         raise GeflError(f"{sheet} has no label yet. Fill in its label column, and save it.")
     spellings = {name.casefold(): name for name in model.classes}
     for label in sorted(written):
-        for name in classes_in(label, getattr(model, "multi_label", False)):
+        for name in classes_in(label, model.multi_label):
             near = get_close_matches(name.casefold(), spellings, 1, _MISSPELT)
             if near and name.casefold() not in spellings:
                 raise GeflError(
                     f"{sheet}: '{name}' is not a class. Did you mean '{spellings[near[0]]}'? "
                     "Correct it, or give a class that the model lacks a clearly different name."
                 )
-    return true_labels(written, model, sheet, warn)
+    return labels_as_written(written, model.words, model.multi_label, sheet, warn)
 
 
 def _places(rows: Sequence[_Row], digests: Sequence[str], sheet: str) -> list[int]:

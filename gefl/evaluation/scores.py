@@ -1,7 +1,7 @@
 """A model's predictions against true labels, with one label for a document or several."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
@@ -10,14 +10,12 @@ import numpy as np
 
 from gefl.corpora.documents import Documents
 from gefl.model.text_model import NO_LABEL, TextModel
-from gefl.supervision.labels import match_labels
+from gefl.supervision.knowledge import SEPARATOR, classes_in, indicators
+from gefl.supervision.labels import labels_as_written
 from gefl.support.arrays import Array
-from gefl.support.errors import GeflError
 from gefl.support.progress import note
 
 UNLABELLED = "(none)"
-SEPARATOR = "|"
-_NO_CLASS = ("none", UNLABELLED)
 
 
 @dataclass(frozen=True)
@@ -149,23 +147,8 @@ def evaluate_indicators(
     )
 
 
-def classes_in(label: str, multi_label: bool = True) -> list[str]:
-    """The classes that a label names: none if it is blank."""
-    names = map(str.strip, label.split(SEPARATOR)) if multi_label else [label]
-    return [name for name in names if name]
-
-
-def indicators(labels: Sequence[str], classes: Sequence[str]) -> Array:
-    """(labels, classes) whether each label, with its classes joined by |, names each class."""
-    column = {name: number for number, name in enumerate(classes)}
-    named = np.zeros((len(labels), len(classes)), bool)
-    for row, label in enumerate(labels):
-        named[row, [column[name] for name in classes_in(label)]] = True
-    return named
-
-
 def joined_labels(named: Array, classes: Sequence[str]) -> list[str]:
-    """The reverse of `indicators`."""
+    """The label of each row of (documents, classes) indicators: its classes joined by |."""
     return [SEPARATOR.join(compress(classes, row)) for row in named.tolist()]
 
 
@@ -191,8 +174,8 @@ def evaluate_pairs(
     A blank true label leaves its document out. With several labels it means "no class" instead,
     unless the file says that with `none`.
     """
-    multi_label = getattr(model, "multi_label", False)
-    label_of = true_labels({true for true, _ in pairs} - {NO_LABEL}, model, origin, warn)
+    multi_label, written = model.multi_label, {true for true, _ in pairs} - {NO_LABEL}
+    label_of = labels_as_written(written, model.words, multi_label, origin, warn)
     if blank := sum(count for (true, _), count in pairs.items() if true == NO_LABEL):
         fate = "are left out"
         if multi_label and NO_LABEL not in label_of.values():
@@ -209,24 +192,6 @@ def evaluate_pairs(
     for label, given, count in kept:
         confusion[position[label], position[given]] += count
     return Evaluation(classes, confusion)
-
-
-def true_labels(
-    labels: Collection[str], model: TextModel, origin: str, warn: Callable[[str], None]
-) -> dict[str, str]:
-    """Each of a user's labels as the model would write it. With several, `none` becomes blank."""
-    if not getattr(model, "multi_label", False):
-        for label in sorted(labels):
-            if SEPARATOR in label and label.casefold() not in map(str.casefold, model.classes):
-                raise GeflError(
-                    f"{origin}: '{label[:60]}' names several classes, but the model gives each "
-                    "document one. Keep one label, or train with --multi-label."
-                )
-        return match_labels(labels, model.words, origin, warn)
-    no_class = set(_NO_CLASS) - {name.casefold() for name in model.classes}
-    named = {x: [name for name in classes_in(x) if name.casefold() not in no_class] for x in labels}
-    class_of = match_labels(set().union(*named.values()), model.words, origin, warn)
-    return {x: SEPARATOR.join(sorted({class_of[name] for name in named[x]})) for x in labels}
 
 
 def with_strangers(

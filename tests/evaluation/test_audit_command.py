@@ -7,9 +7,11 @@ import random
 import numpy as np
 import openpyxl
 import pytest
+from sklearn.metrics import f1_score
 
 from gefl.model.model_file import save_model
 from gefl.model.training import train
+from gefl.supervision.knowledge import indicators
 
 AWKWARD = ['=1+1 "refund"\r\nplease', "@bob 包裹 parcel 😀", "007", "", "invoice " * 6_000]
 
@@ -153,3 +155,27 @@ def test_another_model_is_noticed_and_audited(desk, model, tickets):
 def test_options_of_the_other_step_are_refused(desk):
     assert "either --out" in desk.run(status=2).stderr
     assert "--json goes with --answers" in desk.run("--out", desk.sheet, "--json", status=2).stderr
+
+
+def test_audited_documents_that_were_trained_on_do_not_test_the_model(desk, model, tickets):
+    rows = [row for row in desk.filled() if int(row["id"]) < len(tickets[0])]
+    labels = {int(row["id"]): row["label"] for row in rows[:30]}
+    save_model(train(tickets[0], model.words, "ge-fl", labels).model, desk.model)
+    result, trained = desk.answer(rows), {row["text"] for row in rows[:30]}
+    assert "trained on the labels" in result.stderr
+    assert json.loads(result.stdout)["audited"] == sum(row["text"] not in trained for row in rows)
+    assert "all the audited documents" in desk.answer(rows[:30], status=2).stderr
+
+
+def test_several_labels_are_audited_and_evaluated_alike(desk, model, tickets):
+    save_model(several := train(tickets[0], model.words, multi_label=True).model, desk.model)
+    true = list(desk.truth.values())
+    true[:40] = ["", "faults|account"] * 20
+    desk.truth = {name: label or "none" for name, label in zip(desk.truth, true, strict=True)}
+    audited = desk.figures(desk.filled("--size", 10_000))
+    evaluated = json.loads(desk.gefl("evaluate", desk.model, desk.sheet, "--json").stdout)
+    theirs = f1_score(
+        indicators(true, several.classes), several.predict(desk.texts).chosen, average="micro"
+    )
+    assert [audited["micro_f1"]["low"], evaluated["micro_f1"]] == pytest.approx([theirs] * 2)
+    assert "Micro-F1" in desk.run("--answers", desk.sheet).stdout

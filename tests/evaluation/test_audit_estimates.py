@@ -12,7 +12,7 @@ from gefl.evaluation.intervals import (
     proportion,
     stratified_proportion,
 )
-from gefl.evaluation.scores import indicators
+from gefl.supervision.knowledge import indicators
 from gefl.support.errors import GeflError
 
 CLASSES = ("a", "b", "c", "rare")

@@ -1,20 +1,21 @@
 """Scoring with several labels, against scikit-learn."""
 
 from collections import Counter
-from types import SimpleNamespace
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from sklearn import metrics
 
-from gefl.evaluation.scores import evaluate_indicators, evaluate_pairs, indicators, joined_labels
-from gefl.render.reports import evaluation_report
+from gefl.evaluation.scores import evaluate_indicators, evaluate_pairs, joined_labels
+from gefl.render.evaluation_report import evaluation_report
+from gefl.supervision.knowledge import indicators
 from gefl.support.errors import GeflError
 
 
 @pytest.fixture
 def several(model):
-    return SimpleNamespace(classes=model.classes, words=model.words, multi_label=True)
+    return replace(model, multi_label=True)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -1,13 +1,9 @@
-"""What `gefl evaluate` and `gefl explain` print."""
-
-from collections.abc import Mapping, Sequence
+"""What `gefl evaluate` prints."""
 
 from gefl.evaluation.scores import Evaluation, MultiLabelEvaluation
-from gefl.model.explanation import Evidence, Explanation
-from gefl.support.terminal import printable, text_table
+from gefl.support.terminal import text_table
 
 _MAX_HEADING_CHARACTERS = 60
-_EXCERPT = 88
 
 
 def evaluation_report(evaluation: Evaluation) -> str:
@@ -37,28 +33,3 @@ def evaluation_report(evaluation: Evaluation) -> str:
             text_table(["true \\ predicted", *headings], confusion),
         ]
     )
-
-
-def learned_words_report(learned: Mapping[str, Sequence[Evidence]]) -> str:
-    rows = [[name, ", ".join(map(_marked, words))] for name, words in learned.items()]
-    return text_table(["class", "strongest words (* is a keyword)"], rows)
-
-
-def explanation_report(document_id: str, text: str, explanation: Explanation) -> str:
-    label, confidence, runner_up, bias, supporting, opposing = explanation
-    verdict = f"{label} ({confidence:.2f}) rather than {runner_up}" if label else "no known word"
-    excerpt = " ".join(text[: 10 * _EXCERPT].split())
-    lines = [f"{document_id}: {verdict}", f"  text:    {excerpt[:_EXCERPT]}"]
-    lines[-1] += "…" * (len(excerpt) > _EXCERPT)
-    for heading, words in ("for:    ", supporting), ("against:", opposing):
-        if words:
-            lines.append(
-                f"  {heading} " + ", ".join(f"{_marked(w)} {w.weight:+.2f}" for w in words)
-            )
-    if label:
-        lines.append(f"  bias:    {bias:+.2f}")
-    return printable("\n".join(lines)) + "\n"
-
-
-def _marked(evidence: Evidence) -> str:
-    return evidence.term + "*" * evidence.is_keyword
