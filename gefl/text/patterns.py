@@ -25,7 +25,7 @@ from gefl.text.pieces import (
     spellings,
 )
 from gefl.text.spelling import ENGLISH, Slot, SlotMatcher
-from gefl.text.tokens import LONGEST_NGRAM, is_unspaced, lower_case, normal_form
+from gefl.text.tokens import LONGEST_NGRAM, distinct_terms, is_unspaced, lower_case, normal_form
 
 _MATCHES = pl.Schema(
     {
@@ -114,21 +114,11 @@ class Patterns:
         """
         words, slots = seen.fillers["word"].to_numpy(), seen.fillers["slot"].to_numpy()
         frequencies = np.bincount(slots, seen.counts.sum(axis=0)[words], len(self._slot_numbers))
-        rarest, literals = [], set()
-        for _, spelling in self._spellings:
-            if spelling in self._terms and not single_words:
-                continue
-            if inexact := [s.slot for s in spelling if s.slot.is_word and not s.slot.exact]:
-                rarest.append(
-                    min(map(self._slot_numbers.__getitem__, inexact), key=frequencies.item)
-                )
-            else:
-                literals.update(literals_of(spelling))
+        phrases, literals = self._anchors(True) if single_words else self._anchors_to_read
+        rarest = [min(phrase, key=frequencies.item) for phrase in phrases]
         is_clue = np.bincount(words[np.isin(slots, rarest)], minlength=len(seen.terms))
         possible = seen.counts @ is_clue.astype(np.float32) > 0
-        return (
-            possible | texts().str.contains_any(list(literals)).to_numpy() if literals else possible
-        )
+        return possible | texts().str.contains_any(literals).to_numpy() if literals else possible
 
     def single_word_matches(self, seen: Sightings, skipped: Array) -> pl.DataFrame:
         """Matches like those of `read`, in the documents that are not `skipped`."""
@@ -176,6 +166,22 @@ class Patterns:
         return SlotMatcher(list(self._slot_numbers), self.language)
 
     @cached_property
+    def _anchors_to_read(self) -> tuple[list[list[int]], list[str]]:
+        return self._anchors(single_words=False)
+
+    def _anchors(self, single_words: bool) -> tuple[list[list[int]], list[str]]:
+        """For each spelling, the slots of its words; for those without any, text to search for."""
+        phrases, literals = [], set()
+        for _, spelling in self._spellings:
+            if spelling in self._terms and not single_words:
+                continue
+            if words := [slot for slot, _ in spelling if slot.is_word and not slot.exact]:
+                phrases.append([self._slot_numbers[slot] for slot in words])
+            else:
+                literals.update(literals_of(spelling))
+        return phrases, list(literals)
+
+    @cached_property
     def _single_words(self) -> pl.DataFrame:
         rows = [
             (self._slot_numbers[self._terms[spelling]], number)
@@ -205,7 +211,7 @@ class Patterns:
     def _find(self, pieces: pl.DataFrame) -> pl.DataFrame:
         """Walk the tree from every piece at once. `first` and `last` are positions in `pieces`."""
         edges, ends = self._trie
-        distinct = pieces["text"].unique()
+        distinct = distinct_terms(pieces["text"])
         fillers = self._matcher.fillers(distinct)
         fillers = fillers.select("slot", text=distinct.gather(fillers["word"]), step="distance")
         filled = pieces.with_row_index("last").join(fillers, on="text")

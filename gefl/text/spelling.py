@@ -5,9 +5,11 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import chain
 from os.path import commonprefix
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 import Stemmer
 
@@ -29,8 +31,10 @@ _PLAIN_LETTERS = {
 }
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ENGLISH_ENDINGS = re.compile(r"(?<=.)(?:ing|ed|[eisy]){1,6}$")
+_MISSED_PLURAL = re.compile(r"(..+u) \1s|(..+[sz]) \2z?es")  # by the stemmer: menus, buses
 _ENDING_LETTERS = "deginsy"
 _STOP_WORDS = frozenset(stop_words.ENGLISH)
+_REMEMBERED = 500_000
 _START, _END = "\x02", "\x03"
 _FILLERS = pl.Schema(dict.fromkeys(["word", "slot", "distance"], pl.Int32))
 
@@ -67,6 +71,7 @@ class SlotMatcher:
         written = pl.Series([slot.text for slot in slots], dtype=pl.String)
         lower = lower_case(written)
         self._spellings = self._spell(*map(list, (written, lower, without_accents(lower))))
+        self._known: dict[str, list[tuple[int, int | None]]] = {}
         self._slots_by_clue = defaultdict(list)
         for number, (slot, spelling) in enumerate(zip(slots, self._spellings, strict=True)):
             for clue in set(self._clues(slot, spelling)):
@@ -88,14 +93,19 @@ class SlotMatcher:
             )
             .filter(pl.col("clues").list.len() > 0)
         )
-        positions, *forms, found = hopeful.to_dict(as_series=False).values()
-        rows = [
-            (position, slot, distance)
-            for position, word, clues in zip(positions, self._spell(*forms), found, strict=True)
-            for slot in {slot for clue in clues for slot in self._slots_by_clue[clue]}
-            if (distance := self._distance(slot, word)) is not None
-        ]
-        return pl.DataFrame(rows, _FILLERS, orient="row")
+        if len(known := self._known) > _REMEMBERED:
+            known = self._known = {}
+        written = hopeful["written"].to_list()
+        if new := [number for number, word in enumerate(written) if word not in known]:
+            _, *forms, found = hopeful[new].to_dict(as_series=False).values()
+            for word, clues in zip(self._spell(*forms), found, strict=True):
+                slots = {slot for clue in clues for slot in self._slots_by_clue[clue]}
+                distances = ((slot, self._distance(slot, word)) for slot in slots)
+                known[word.written] = [pair for pair in distances if pair[1] is not None]
+        matches = [known[word] for word in written]
+        pairs = np.array([*chain.from_iterable(matches)], np.int32).reshape(-1, 2)
+        positions = np.repeat(hopeful["position"].to_numpy(), list(map(len, matches)))
+        return pl.DataFrame([positions, *pairs.T], _FILLERS, orient="col")
 
     def _spell(self, written: list[str], lower: list[str], plain: list[str]) -> list[_Spelling]:
         stem = self._stemmer.stemWords if self._stemmer else list
@@ -142,13 +152,14 @@ class SlotMatcher:
         return _INFLECTED + len(word.plain) + len(keyword.plain) - 2 * shared
 
     def _is_inflection(self, word: _Spelling, keyword: _Spelling) -> bool:
-        if {word.plain, *word.stems}.isdisjoint([keyword.plain, *keyword.stems]):
-            return False
+        shares_a_stem = not {word.plain, *word.stems}.isdisjoint([keyword.plain, *keyword.stems])
+        if self._language != ENGLISH:
+            return shares_a_stem
         # The stemmer alone would take 'animation' for 'animal', and 'can' for 'canned'.
-        return self._language != ENGLISH or (
-            _english_root(word.plain) == _english_root(keyword.plain)
-            and word.plain not in _STOP_WORDS
-        )
+        if _english_root(word.plain) != _english_root(keyword.plain) or word.plain in _STOP_WORDS:
+            return False
+        shorter, longer = sorted([word.plain, keyword.plain], key=len)
+        return shares_a_stem or _MISSED_PLURAL.fullmatch(f"{shorter} {longer}") is not None
 
 
 def without_accents(words: pl.Series) -> pl.Series:

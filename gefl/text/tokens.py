@@ -61,6 +61,11 @@ def occurrences(texts: Sequence[str], phrases: Sequence[str] = ()) -> pl.DataFra
     return pl.concat([part.with_columns(is_word=part is found[0]) for part in found])
 
 
+def distinct_terms(terms: pl.Series) -> pl.Series:
+    """`terms.unique()`, but quicker."""
+    return terms.gather(terms.hash().arg_unique())
+
+
 def normal_form(texts: Sequence[str]) -> pl.Series:
     """The texts in Unicode's NFKC form, without invisible characters."""
     series, others = _series(texts)

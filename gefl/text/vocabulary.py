@@ -15,7 +15,14 @@ from gefl.support.arrays import Array, Matrix
 from gefl.support.threads import refuse_forked_process, thread_map
 from gefl.text import stop_words
 from gefl.text.patterns import Patterns
-from gefl.text.tokens import UNSPACED, normal_form, normalise, occurrences, phrases_among
+from gefl.text.tokens import (
+    UNSPACED,
+    distinct_terms,
+    normal_form,
+    normalise,
+    occurrences,
+    phrases_among,
+)
 
 _BATCH_CHARACTERS = 2_000_000
 
@@ -137,7 +144,7 @@ class Vocabulary:
             return counts
         is_new_word = (positions < 0) & found["is_word"].to_numpy()
         rest = found.filter(may_match.take(positions) | is_new_word)
-        terms = _distinct(rest["term"])
+        terms = distinct_terms(rest["term"])
         seen = patterns.sightings(terms, lambda some: _counts_of(terms[some], rest, len(batch)))
         to_read = patterns.possible_rows(seen, lambda: normal_form(batch))
         matches = patterns.single_word_matches(seen, to_read)
@@ -168,7 +175,7 @@ def count_terms(
 
     def count_batch(batch: Sequence[str]) -> tuple[pl.DataFrame, Matrix]:
         found = occurrences(batch, phrases)
-        distinct = _distinct(found["term"]).to_frame()
+        distinct = distinct_terms(found["term"]).to_frame()
         terms = distinct.filter(settings.keeps(pl.col("term")) | is_kept).sort("term")
         counts = _counts_of(terms["term"], found, len(batch))
         return terms.with_columns(documents=document_frequencies(counts)), counts
@@ -252,11 +259,6 @@ class _Lookup:
             places[behind] += 1
             behind = behind[self._keys.take(places[behind]) < keys[behind]]
         return np.where(self._keys.take(places) == keys, self._positions.take(places), -1)
-
-
-def _distinct(terms: pl.Series) -> pl.Series:
-    """`terms.unique()`, but quicker."""
-    return terms.gather(terms.hash().arg_unique())
 
 
 def _counts_of(terms: pl.Series, found: pl.DataFrame, n_documents: int) -> Matrix:

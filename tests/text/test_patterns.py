@@ -50,6 +50,8 @@ def matched(keywords, texts, language="english"):
         ("parcels", "parcel|the parcel's", "parcelforce"),
         ("delivery", "deliveries", "deliverance"),
         ("stop", "stopped|stopping", "stoop"),
+        ("GPU", "GPUs", "gp"),
+        ("buses", "bus", "busy"),
         ("animal", "animals", "animation|anime"),
         ("university", "universities", "universe|universal"),
         ("canned", "CANNED", "I can"),
