@@ -1,18 +1,27 @@
 """What a training run says about the words: coverage, shares, and words worth a second look."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from gefl.methods.registry import method_named
 from gefl.model.text_model import Predictions
 from gefl.model.training import Training
-from gefl.support.arrays import Array
-from gefl.text.constraint_weights import constraint_weights
+from gefl.supervision.associations import Associations
+from gefl.support.arrays import Array, Matrix
+from gefl.text.boilerplate import SAMPLE_SIZE, find_boilerplate
+from gefl.text.embeddings import unit_length
+from gefl.text.vocabulary import document_frequencies
+from gefl.text.weighting import tf_idf
 
 _MIN_DOCUMENTS = 10
-_ABOVE_CHANCE = 1.5
-_WRONG = 2.0
+_MARGIN = 0.1
+"""By how much the cosine to another class must exceed that to a word's own."""
+_MAX_CELLS = 1_000_000
+_MAX_TERMS = 10_000
+_MAX_JUDGED = 300
 _COMMON = 0.5
 
 
@@ -29,6 +38,7 @@ class ClassSummary(NamedTuple):
 class Doubt(NamedTuple):
     term: str
     reason: str
+    is_everywhere: bool
 
 
 def summarise_classes(training: Training, predictions: Predictions) -> list[ClassSummary]:
@@ -57,46 +67,88 @@ def matched_forms(training: Training) -> dict[str, dict[str, int]]:
     return forms
 
 
+def boilerplate_words(training: Training) -> dict[str, str]:
+    """The terms of the keywords that are in some repeated passage, each with that passage."""
+    model, corpus = training.model, training.counted.corpus
+    passages = model.boilerplate
+    if corpus and model.words.patterns and method_named(model.method).is_plain:
+        rows = np.random.default_rng(0).permutation(len(corpus.texts))[:SAMPLE_SIZE]
+        passages = find_boilerplate(list(dict.fromkeys(corpus.texts[row] for row in rows.tolist())))
+    found = zip(passages, model.words.patterns.spans(passages), strict=True) if passages else ()
+    return {term: passage for passage, spans in found for *_, term in spans}
+
+
 def doubtful_words(training: Training) -> list[Doubt]:
-    """Words that are everywhere, or whose documents hold another class's keywords, worst first.
+    """Keywords that are everywhere, then those that seem to be in the wrong class, worst first."""
+    associations, counts = training.knowledge.associations, training.counts
+    classes, terms = np.array(training.model.classes), training.model.vocabulary.terms
 
-    The model cannot be the judge, since it was fitted to agree with every word.
+    def listed(word: int) -> str:
+        return ", ".join(classes[associations.classes[word]])
+
+    shares = document_frequencies(counts)[associations.columns] / max(counts.shape[0], 1)
+    is_common = (shares > _COMMON) & associations.classes.any(axis=1)
+    is_common &= shares * counts.shape[0] >= _MIN_DOCUMENTS
+    findings = {
+        word: ("ambiguous", f"in {shares[word]:.0%} of the documents")
+        for word in np.argsort(-shares, kind="stable").tolist()
+        if is_common[word]
+    }
+    for word, rival in misplaced_words(counts, associations).items():
+        likeness = f"its documents are more like those with the words of {classes[rival]}"
+        findings.setdefault(word, ("wrong", likeness))
+    return [
+        Doubt(
+            terms[associations.columns[word]],
+            f"looks {how}: listed under {listed(word)}, but {why}",
+            bool(is_common[word]),
+        )
+        for word, (how, why) in findings.items()
+    ]
+
+
+def misplaced_words(counts: Matrix, associations: Associations) -> dict[int, int]:
+    """Keywords whose documents resemble another class more than their own, each with that class.
+
+    A class is known here only by the documents that have one of its keywords and lack the word in
+    question. The model cannot be the judge, since it was fitted to agree with every word. So a
+    class's only keyword is never doubted. The worst come first, by position in `associations`.
     """
-    associations, classes = training.knowledge.associations, training.model.classes
-    presence = constraint_weights(training.counts[:, associations.columns], "presence")
-    frequencies = presence.sum(axis=0)
-    company = _company(training)
-    doubts = []
-    for word, own in enumerate(associations.classes):
-        if not own.any() or frequencies[word] < _MIN_DOCUMENTS:
-            continue
-        term = training.model.vocabulary.terms[associations.columns[word]]
-        rival = int(np.where(own, -1, company[word]).argmax())
-        ratio = company[word, rival] / company[word, own].max()
-        listed = f"listed under {', '.join(np.array(classes)[own])}"
-        if ratio > 1 and company[word, rival] > _ABOVE_CHANCE:
-            verdict = "looks wrong" if ratio > _WRONG else "looks ambiguous"
-            how = "far more" if ratio > _WRONG else "as much"
-            reason = f"{verdict}: {listed}, but found {how} with the words of {classes[rival]}"
-            doubts.append((ratio, Doubt(term, reason)))
-        elif (share := frequencies[word] / presence.shape[0]) > _COMMON:
-            doubts.append(
-                (0, Doubt(term, f"looks ambiguous: {listed}, but in {share:.0%} of the documents"))
-            )
-    return [doubt for _, doubt in sorted(doubts, reverse=True)]
-
-
-def _company(training: Training) -> Array:
-    """(words, classes) how many times more often than by chance a word meets a class's others."""
-    associations = training.knowledge.associations
-    presence = constraint_weights(training.counts[:, associations.columns], "presence")
-    frequencies = presence.sum(axis=0)[:, None]
-    itself = frequencies * associations.classes
-    votes = associations.votes(training.counts)
-    met = presence.T @ votes - itself
-    # Long documents hold more of every class's words, so chance goes by all that a word meets.
-    others = votes.sum(axis=0) - itself
-    by_chance = (
-        met.sum(axis=1, keepdims=True) * others / np.maximum(others.sum(axis=1, keepdims=True), 1)
+    margins = {}
+    for word, likeness in _likenesses(counts, associations):
+        own = associations.classes[word]
+        if not (np.isnan(likeness[own]).all() or np.isnan(likeness[~own]).all()):
+            rival = int(np.nanargmax(np.where(own, np.nan, likeness)))
+            if likeness[rival] > 0:
+                margins[word, rival] = likeness[rival] - np.nanmax(likeness[own])
+    return dict(
+        pair for pair in sorted(margins, key=lambda p: -margins[p]) if margins[pair] > _MARGIN
     )
-    return (met + _MIN_DOCUMENTS / 2) / (by_chance + _MIN_DOCUMENTS / 2)
+
+
+def _likenesses(counts: Matrix, associations: Associations) -> Iterator[tuple[int, Array]]:
+    """For the commonest keywords, the cosine to each class; NaN where too little is known of it.
+
+    Both are taken as the mean tf-idf of their documents, less that of all documents.
+    """
+    size = counts.shape[0] * _MAX_CELLS // max(counts.nnz, 1)
+    counts = counts[np.random.default_rng(0).permutation(counts.shape[0])[:size]]
+    frequencies = document_frequencies(counts)
+    terms = np.argsort(-frequencies, kind="stable")[:_MAX_TERMS]
+    features = tf_idf(counts).apply(counts)[:, terms]
+    members = (associations.votes(counts) > 0).astype(np.float32)
+    totals, sizes, centre = (features.T @ members).T, members.sum(axis=0), features.mean(axis=0)
+    holders, n_documents = (
+        counts[:, associations.columns].tocsc(),
+        frequencies[associations.columns],
+    )
+    is_judged = (n_documents >= _MIN_DOCUMENTS) & associations.classes.any(axis=1)
+    order = np.argsort(-n_documents, kind="stable")
+    for word in order[is_judged[order]][:_MAX_JUDGED].tolist():
+        rows = holders.indices[slice(*holders.indptr[word : word + 2])]
+        its, others = features[rows], sizes - members[rows].sum(axis=0)
+        classes = (totals - (its.T @ members[rows]).T) / np.maximum(others, 1)[:, None]
+        means = np.vstack([its.mean(axis=0), classes]) - centre
+        means[:, terms == associations.columns[word]] = 0
+        directions = unit_length(means)
+        yield word, np.where(others >= _MIN_DOCUMENTS / 2, directions[1:] @ directions[0], np.nan)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gefl.evaluation.diagnosis import doubtful_words, matched_forms
+from gefl.evaluation.diagnosis import boilerplate_words, doubtful_words, matched_forms
 from gefl.model.training import Training
 from gefl.supervision.missing_words import missing_words_warning
 from gefl.support.terminal import printable
@@ -10,6 +10,7 @@ from gefl.support.terminal import printable
 _MAX_KEYWORDS = 200
 _MAX_FORMS = 6
 _MAX_DOUBTS = 10
+_EXCERPT = 80
 
 
 def keyword_matches(training: Training) -> str:
@@ -31,12 +32,24 @@ def keyword_matches(training: Training) -> str:
     return printable("\n".join([heading, *blocks])) if blocks else ""
 
 
+def boilerplate_warnings(training: Training) -> Iterator[str]:
+    """One for each keyword that is in a passage which many documents repeat."""
+    remedy = "Training ignores it there" if training.model.boilerplate else "Remove the keyword"
+    for term, passage in boilerplate_words(training).items():
+        excerpt = " ".join(passage.split())
+        yield (
+            f"'{term}' comes from boilerplate, which documents repeat whatever their class: "
+            f'"{excerpt[:_EXCERPT]}{"…" * (len(excerpt) > _EXCERPT)}". {remedy}.'
+        )
+
+
 def keyword_warnings(training: Training) -> Iterator[str]:
-    """The most serious first."""
-    if missing := missing_words_warning(training.model.words, training.model.vocabulary):
-        yield missing
-    doubts = doubtful_words(training)
-    yield from (f"'{term}' {reason}." for term, reason in doubts[:_MAX_DOUBTS])
+    """Keywords that are everywhere, then those that are nowhere, then those that look wrong."""
+    model, doubts = training.model, doubtful_words(training)
+    sentences = [f"'{doubt.term}' {doubt.reason}." for doubt in doubts[:_MAX_DOUBTS]]
+    if missing := missing_words_warning(model.words, model.vocabulary, model.boilerplate):
+        sentences.insert(sum(doubt.is_everywhere for doubt in doubts), missing)
+    yield from sentences
     if len(doubts) > _MAX_DOUBTS:
         yield f"{len(doubts) - _MAX_DOUBTS:,} more words are less doubtful than these."
 

@@ -22,11 +22,17 @@ def unmatched_classes(words: Words, vocabulary: Vocabulary) -> list[str]:
     return [name for name in words.classes if name not in {*found, *words.wordless_classes}]
 
 
-def missing_words_warning(words: Words, vocabulary: Vocabulary) -> str | None:
-    """One warning for all the keywords that match nothing, and the classes left without any."""
+def missing_words_warning(
+    words: Words, vocabulary: Vocabulary, ignored: Sequence[str] = ()
+) -> str | None:
+    """One warning for all the keywords that match nothing, and the classes left without any.
+
+    `ignored` are the passages that were left out of the documents.
+    """
     if not (missing := missing_words(words, vocabulary)):
         return None
-    warning = f"In no document, so unused: {describe_missing(missing, vocabulary)}."
+    where = "document outside its boilerplate" if ignored else "document"
+    warning = f"In no {where}, so unused: {describe_missing(missing, vocabulary)}."
     if classes := unmatched_classes(words, vocabulary):
         warning += f" That leaves no keyword for {', '.join(classes)}."
     return warning
