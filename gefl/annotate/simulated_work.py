@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from gefl.annotate.preview import fit_preview
 from gefl.annotate.word_queue import WordQueue
-from gefl.model.training import CountedTexts
+from gefl.model.training import CountedTexts, train_on_counts
 from gefl.supervision.oracle import Oracle
 from gefl.supervision.words import Keyword, Words
 from gefl.support.arrays import Array
@@ -28,12 +27,21 @@ class SimulatedWork:
         """The columns of the first `count` words that the page would suggest."""
         while len(self._shown) < count:
             if len(self._shown) == self._next_refit:
-                self._queue.learn_from(fit_preview(self._counted, self._words(), {}))
+                self._refit()
                 self._next_refit *= 2
-            if (term := self._queue.front(self._shown)) is None:
+            kept = {keyword.word for keyword in self._words().keywords}
+            if (term := self._queue.front(kept, set(self._shown) - kept)) is None:
                 break
             self._shown.append(term)
         return self._columns()[:count]
+
+    def _refit(self) -> None:
+        """The paper's model stands in for the page's, once there are two classes to tell apart."""
+        words = self._words()
+        if len({keyword.label for keyword in words.keywords}) > 1:
+            training = train_on_counts(self._counted, words, "ge-fl", work_in_progress=True)
+            probabilities = training.predictions.probabilities
+            self._queue.learn_from(training, probabilities)
 
     def _columns(self) -> Array:
         return np.array([self._counted.vocabulary.columns[term] for term in self._shown], int)

@@ -2,30 +2,35 @@
 
 from collections.abc import Collection
 
-from gefl.annotate.preview import Preview
-from gefl.model.training import CountedTexts
-from gefl.model.word_suggester import WordSuggester
+from gefl.model.suggestions import Suggestions
+from gefl.model.training import CountedTexts, Training
+from gefl.support.arrays import Array
 
 
 class WordQueue:
-    """The word in front stays there until it is answered, whatever the model learns meanwhile."""
+    """The word in front stays there until it is answered, whatever the model learns meanwhile.
+
+    The more of its words are skipped, the more it keeps to those that the model gives to one
+    class. While they are accepted it explores, since a young model would confirm its own mistakes.
+    """
 
     def __init__(self, counted: CountedTexts) -> None:
-        self._vocabulary = counted.vocabulary
-        self._suggester = WordSuggester(counted.counts)
-        self._preview: Preview | None = None
+        self._suggestions = Suggestions(counted)
         self._front: str | None = None
+        self._offered: set[str] = set()
+        self._answered: set[str] = set()
 
-    def learn_from(self, preview: Preview | None) -> None:
-        self._preview = preview
+    def learn_from(self, training: Training, probabilities: Array) -> None:
+        self._suggestions.learn_from(training, probabilities)
 
-    def front(self, answered: Collection[str]) -> str | None:
-        """None when no word is left."""
-        if self._front is None or self._front in answered:
-            columns, preview = self._vocabulary.columns, self._preview
-            chosen = self._suggester.next_words(
-                preview.predictions.probabilities if preview else None,
-                [columns[term] for term in answered if term in columns],
-            )
-            self._front = self._vocabulary.terms[chosen[0]] if len(chosen) else None
+    def front(self, keywords: Collection[str], skipped: Collection[str]) -> str | None:
+        """Never a form of a word that has been answered. None when no word is left."""
+        answered = {*keywords, *skipped}
+        new, self._answered = answered - self._answered, answered
+        if self._front is None or (new and self._suggestions.covers(new, self._front)):
+            accepted = len(self._offered.intersection(keywords))
+            caution = 1 - accepted / (len(self._offered) + 1)
+            found = self._suggestions.words(1, answered=answered, caution=caution)
+            self._front = found[0].word if found else None
+            self._offered.update(suggestion.word for suggestion in found)
         return self._front

@@ -12,7 +12,6 @@ from gefl.annotate import downloads
 from gefl.annotate.collection import Collection
 from gefl.annotate.live_audit import LiveAudit
 from gefl.annotate.live_model import LiveModel, TrainingOptions
-from gefl.annotate.preview import Preview
 from gefl.annotate.review import Review, Selection
 from gefl.annotate.server import Json, create_app
 from gefl.annotate.word_queue import WordQueue
@@ -56,7 +55,7 @@ class WorkSession:
         self._word = lru_cache(64)(self._review.word)
         self._audit = LiveAudit(collection, options.multi_label)
         self._model.start(
-            lambda new: self._queue.learn_from(Preview(new.training, new.predictions))
+            lambda new: self._queue.learn_from(new.training, new.predictions.probabilities)
         )
         self._refresh()
 
@@ -76,7 +75,7 @@ class WorkSession:
         words, history = saved = self._refresh()
         # Read in this order, a finished refit is never shown with the model before it.
         is_refitting, overview = self._model.is_refitting, self._model.overview
-        word = self._queue.front({*history.skipped["word"], *(k.word for k in words.keywords)})
+        word = self._queue.front([k.word for k in words.keywords], history.skipped["word"])
         return {
             "name": self._collection.name,
             "documents": len(self._collection),

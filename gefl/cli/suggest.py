@@ -5,38 +5,104 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gefl.cli.options import PATH, documents_argument, method_option
+from gefl.cli.options import (
+    PATH,
+    documents_argument,
+    encoder_option,
+    method_option,
+    multi_label_option,
+)
 
 if TYPE_CHECKING:
     from gefl.corpora.documents import DocumentSource
 
+_EXCERPT = 160
+_WEAKEST = 3
+
 
 @click.command()
 @click.option("--words", "words_path", type=PATH, help="The keywords so far.")
-@click.option("--top", type=click.IntRange(1), default=30, show_default=True, help="Words to list.")
+@click.option("--class", "for_class", metavar="NAME", help="Only for this class.")
+@click.option("--documents", "wants_documents", is_flag=True, help="Documents, instead of words.")
+@click.option("--top", type=click.IntRange(1), default=30, show_default=True, help="How many.")
 @method_option
+@encoder_option
+@multi_label_option
+@click.option("--label-column", metavar="NAME", help="The labels so far; blank cells have none.")
 @documents_argument()
 def suggest(
-    source: "DocumentSource", words_path: Path | None, top: int, method: str | None
+    source: "DocumentSource",
+    words_path: Path | None,
+    for_class: str | None,
+    wants_documents: bool,
+    top: int,
+    method: str | None,
+    encoder: str,
+    multi_label: bool,
 ) -> None:
-    """Propose words to label.
+    """Propose words, or documents, to label next.
 
-    Without keywords, these are the leading words of the documents' topics. With some, they are
-    the words that the model would learn most from.
+    Without keywords, they cover the documents' topics. With some, they are those that the model
+    would learn most from, above all for its weakest classes.
 
     \b
     Examples:
       gefl suggest tickets.csv
-      gefl suggest tickets.csv --words words.yaml --top 10
+      gefl suggest tickets.csv --words words.yaml --class billing --top 10
+      gefl suggest tickets.csv --words words.yaml --documents
     """
     from gefl.corpora.documents import read_documents
     from gefl.methods.registry import DEFAULT_METHOD
-    from gefl.model import suggestions
+    from gefl.model.suggestions import Suggestions, class_named
+    from gefl.model.training import count_texts, train_on_counts
+    from gefl.supervision.labels import training_labels
+    from gefl.supervision.missing_words import missing_words_warning
     from gefl.supervision.words import read_words
+    from gefl.support.progress import note
     from gefl.support.terminal import text_table
 
     words = read_words(words_path) if words_path else None
-    found = suggestions.suggest(read_documents(source).texts, words, top, method or DEFAULT_METHOD)
-    header = ["word", "documents", "likely class"][: 2 + any(s.likely_class for s in found)]
-    rows = [[s.word, f"{s.documents:,}", s.likely_class][: len(header)] for s in found]
+    if not words and (for_class or source.label_column):
+        raise click.UsageError("--class and --label-column need the classes: give --words too.")
+    for_class = class_named(for_class, words) if for_class and words else None
+    documents = read_documents(source, with_labels=bool(source.label_column))
+    counted = count_texts(documents.texts, None, method := method or DEFAULT_METHOD)
+    suggestions = Suggestions(counted)
+    if words:
+        labels = training_labels(documents.labels, words, str(source), note, multi_label)
+        training = train_on_counts(
+            counted,
+            words,
+            method,
+            labels,
+            work_in_progress=True,
+            encoder=encoder,
+            multi_label=multi_label,
+        )
+        suggestions.learn_from(training, training.predictions.probabilities)
+        if missing := missing_words_warning(
+            words, training.model.vocabulary, training.model.boilerplate
+        ):
+            note(missing)
+        if not for_class and len(weakest := suggestions.weakest_classes()) > 1:
+            few = weakest[: min(_WEAKEST, len(weakest) // 2)]
+            note(f"The model is least sure of {', '.join(few)}.")
+
+    if wants_documents:
+        table = [["id", "likely class", "text"]] + [
+            [documents.ids[row], likely, _excerpt(documents.texts[row])]
+            for row, likely in suggestions.documents(top, for_class)
+        ]
+    else:
+        table = [["word", "documents", "likely class"]] + [
+            [word, f"{count:,}", likely]
+            for word, count, likely in suggestions.words(top, for_class)
+        ]
+    shown = [n for n, heading in enumerate(table[0]) if words or heading != "likely class"]
+    header, *rows = ([row[n] for n in shown] for row in table)
     click.echo(text_table(header, rows))
+
+
+def _excerpt(text: str) -> str:
+    text = " ".join(text.split())
+    return text[:_EXCERPT] + "…" * (len(text) > _EXCERPT)

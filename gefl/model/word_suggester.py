@@ -1,75 +1,192 @@
-"""The words that a model would learn most from, chosen as one designs an experiment.
+"""The words and documents that a model would learn most from, chosen as one designs an experiment.
 
 Take a document's class to be a linear function of its place among the corpus's topics (LSA).
 Labelling a word then measures that function, noisily, at the mean place of the word's documents.
-The best next word is the one whose answer would most reduce the function's variance over the
-documents of which the model is unsure. So a word scores when it is frequent, keeps to one topic,
-and lies where no earlier word did. The classes that the model predicts play no part: following
-them would only confirm its mistakes.
+A good word is one whose answer would most reduce the function's variance over the documents of
+which the model is unsure: it is frequent, keeps to one topic, and lies where no earlier word did.
+It must also be one that a person can place, so its documents should lean to a single class.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
+import polars as pl
 from scipy.special import entr
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
-from gefl.supervision.lda import frequency_candidates
 from gefl.support.arrays import Array, Matrix
+from gefl.text import stop_words
 from gefl.text.constraint_weights import constraint_weights
+from gefl.text.latent import latent_space
+from gefl.text.patterns import Pattern, Patterns
+from gefl.text.spelling import ENGLISH
+from gefl.text.tokens import is_unspaced, overlaps
+from gefl.text.vocabulary import document_frequencies
+from gefl.text.weighting import tf_idf
 
 _MAX_DOCUMENTS = 20_000
 _MAX_WORDS = 10_000
 _TOPICS = 50
-_SHRINKAGE = 20  # in documents; the mean place of a rare word says little
 _NOISE = 0.3
+# In documents: the mean place of a rare word says little, and so do its documents' classes.
+_PLACE_SHRINKAGE = 20
+_CLASS_SHRINKAGE = 5
+_PURITY_POWER = 4
+_MOSTLY = 0.8
 
 
 class WordSuggester:
-    """Made once for a corpus; each call of `next_words` then takes milliseconds."""
+    """Made once for a corpus; each word that it then chooses takes milliseconds.
 
-    def __init__(self, counts: Matrix) -> None:
+    Args:
+        counts: (documents, terms)
+        terms: The term of each column. With them, it passes over stop words, numbers, pieces of
+            words, and other forms of a word that it has just chosen.
+    """
+
+    def __init__(self, counts: Matrix, terms: Sequence[str] = ()) -> None:
         self._rows = np.sort(np.random.default_rng(0).permutation(counts.shape[0])[:_MAX_DOCUMENTS])
         sample = counts[self._rows]
-        self._columns = frequency_candidates(sample)[:_MAX_WORDS]
-        self._presence = constraint_weights(sample[:, self._columns], "presence")
-        self._frequencies = self._presence.sum(axis=0)
-        self._documents = _places(self._presence, self._frequencies)
-        self._words = self._presence.T @ self._documents / (self._frequencies + _SHRINKAGE)[:, None]
+        frequencies = document_frequencies(sample)
+        columns = np.argsort(-frequencies, kind="stable")[
+            : min(np.count_nonzero(frequencies), _MAX_WORDS)
+        ]
+        self._columns, self._frequencies = columns, frequencies[columns].astype(np.float32)
+        self._terms = pl.Series(
+            [terms[c] for c in columns.tolist()] if terms else [], dtype=pl.String
+        )
+        self._presence = constraint_weights(sample[:, columns], "presence")
+        self._is_askable = np.ones(len(columns), bool)
+        if terms:
+            self._is_askable = _are_askable(self._terms.to_list(), self._frequencies)
+        places = latent_space(tf_idf(self._presence).apply(self._presence), _TOPICS).places()
+        self._documents = places - places.mean(axis=0)
+        sizes = self._frequencies + _PLACE_SHRINKAGE
+        self._words = self._presence.T @ self._documents / sizes[:, None]
 
     def next_words(
-        self, probabilities: Array | None, shown: Collection[int], count: int = 1
+        self,
+        probabilities: Array | None,
+        shown: Collection[int],
+        count: int = 1,
+        classes: Sequence[int] | None = None,
+        language: str = ENGLISH,
+        caution: float = 1,
     ) -> Array:
-        """Up to `count` columns not yet `shown`, best first; each allows for those before it.
+        """Up to `count` columns, best first. Each choice allows for those before it.
 
-        `probabilities` is the model's (documents, classes), or None if there is no model yet.
+        Args:
+            probabilities: The model's (documents, classes), or None if there is no model yet.
+            shown: The columns that are keywords already, or were turned down.
+            count: How many to choose.
+            classes: Those to find words for; by default all, and the weakest most.
+            language: Whose inflections make two terms one word.
+            caution: From 0, to explore the topics, to 1, to keep to words of a single class.
         """
-        doubt = np.ones(len(self._rows), np.float32)
-        if probabilities is not None:
-            doubt = entr(probabilities[self._rows]).sum(axis=1).astype(np.float32)
+        probabilities = self._sampled(probabilities)
+        doubt = _doubt(probabilities)
         relevance = self._presence.T @ doubt / self._frequencies
         spread = (self._documents.T * doubt) @ self._documents
+        purity, leaning = self._leanings(probabilities, classes)
+        need, trust = weakness(probabilities)[leaning], caution * _trust(probabilities, classes)
+        # The model is less sure of a weak class everywhere, which is no fault of its words.
+        purity = purity / np.maximum(1 - need, 1e-3)
+
         taken = np.isin(self._columns, list(shown))
-        chosen = []
-        for _ in range(min(count, int(np.count_nonzero(~taken)))):
-            gains = relevance * self._variance_removed(self._words[taken], spread)
-            chosen.append(np.where(taken, -np.inf, gains).argmax())
-            taken[chosen[-1]] = True
+        is_open = self._is_askable & ~taken
+        chosen: list[int] = []
+        while len(chosen) < count and is_open.any():
+            rivals = np.bincount(leaning[taken], minlength=probabilities.shape[1])[leaning]
+            gain = relevance * _variance_removed(self._words, self._words[taken], spread)
+            worth = np.sqrt(gain) * (purity**_PURITY_POWER * need / (1 + rivals)) ** trust
+            chosen.append(best := int(np.where(is_open, worth, -1).argmax()))
+            taken[best], is_open[best] = True, False
+            if len(self._terms) and len(chosen) < count:
+                is_open &= ~self._are_forms([self._terms[best]], language)
         return self._columns[chosen]
 
-    def _variance_removed(self, measured: Array, spread: Array) -> Array:
-        """By each word: w'S C S w / (w'S w + noise), for posterior covariance S and `spread` C."""
-        precision = np.eye(len(spread), dtype=np.float32) + measured.T @ measured / _NOISE
-        reach = self._words @ np.linalg.inv(precision)
-        return np.vecdot(reach @ spread, reach) / (np.vecdot(reach, self._words) + _NOISE)
+    def next_documents(
+        self,
+        probabilities: Array | None,
+        labelled: Collection[int],
+        count: int = 1,
+        classes: Sequence[int] | None = None,
+    ) -> Array:
+        """Up to `count` rows to label: doubtful, typical of many others, and unlike each other.
+
+        The arguments are those of `next_words`, with the rows that are `labelled` already.
+        """
+        probabilities = self._sampled(probabilities)
+        doubt = _doubt(probabilities)
+        if classes is not None:
+            doubt *= probabilities[:, classes].sum(axis=1)
+        spread = (self._documents.T * doubt) @ self._documents
+        taken = np.isin(self._rows, list(labelled))
+        is_open = ~taken & (np.diff(self._presence.indptr) > 0)
+        chosen: list[int] = []
+        while len(chosen) < count and is_open.any():
+            gain = doubt * _variance_removed(self._documents, self._documents[taken], spread)
+            chosen.append(best := int(np.where(is_open, gain, -1).argmax()))
+            taken[best] = True
+            is_open &= np.abs(self._documents - self._documents[best]).max(axis=1) > 1e-4  # copies
+        return self._rows[chosen]
+
+    def forms_of(self, words: Collection[str], language: str = ENGLISH) -> Array:
+        """The columns, of those that it might choose, that keywords match or are pieces of."""
+        return self._columns[self._are_forms(words, language)]
+
+    def _are_forms(self, words: Collection[str], language: str) -> Array:
+        found = Patterns(map(Pattern, words), language).match_whole(self._terms)
+        for word in filter(is_unspaced, words):
+            found |= [overlaps(term, word) for term in self._terms.to_list()]
+        return found
+
+    def _sampled(self, probabilities: Array | None) -> Array:
+        if probabilities is None:
+            return np.full((len(self._rows), 2), 0.5, np.float32)
+        return probabilities[self._rows].astype(np.float32)
+
+    def _leanings(self, probabilities: Array, classes: Sequence[int] | None) -> tuple[Array, Array]:
+        """Each word's likeliest class of those wanted, and that class's share of its documents."""
+        totals = self._presence.T @ probabilities + _CLASS_SHRINKAGE * probabilities.mean(axis=0)
+        shares = totals / (self._frequencies + _CLASS_SHRINKAGE)[:, None]
+        wanted = np.arange(shares.shape[1]) if classes is None else np.array(classes)
+        return shares[:, wanted].max(axis=1), wanted[shares[:, wanted].argmax(axis=1)]
 
 
-def _places(presence: Matrix, frequencies: Array) -> Array:
-    """(documents, topics) unit vectors, less their mean."""
-    if not presence.nnz:
-        return np.zeros((presence.shape[0], 1), np.float32)
-    weighted = normalize((presence * np.log(presence.shape[0] / frequencies)).tocsr())
-    left, values, _ = randomized_svd(weighted, _TOPICS, n_iter=3, random_state=0)
-    places = normalize(left * values).astype(np.float32)
-    return places - places.mean(axis=0)
+def weakness(probabilities: Array) -> Array:
+    """(classes,) 1 less the mean probability of a class in its own documents."""
+    return 1 - (probabilities**2).sum(axis=0) / (probabilities.sum(axis=0) + 1e-3)
+
+
+def _doubt(probabilities: Array) -> Array:
+    return entr(probabilities).sum(axis=1) + np.float32(1e-6)
+
+
+def _trust(probabilities: Array, classes: Sequence[int] | None) -> float:
+    """From 0 to 1. A model that lacks many classes would only lead to more of those that it has."""
+    if classes is not None and len(classes) == 1:
+        return 1
+    leads = probabilities > np.sort(probabilities, axis=1)[:, [-2]]
+    return float(leads.any(axis=0).mean()) ** 4
+
+
+def _variance_removed(places: Array, measured: Array, spread: Array) -> Array:
+    """By each place: w'S C S w / (w'S w + noise), for posterior covariance S and `spread` C."""
+    precision = np.eye(len(spread), dtype=np.float32) + measured.T @ measured / _NOISE
+    reach = places @ np.linalg.inv(precision)
+    return np.abs(np.vecdot(reach @ spread, reach)) / (np.vecdot(reach, places) + _NOISE)
+
+
+def _are_askable(terms: Sequence[str], frequencies: Array) -> Array:
+    """Not a stop word, a number, a letter, or an n-gram that mostly lies within a longer one."""
+    documents = dict(zip(terms, frequencies.tolist(), strict=True))
+    unwanted = {*stop_words.ENGLISH} | {
+        piece
+        for term in filter(is_unspaced, terms)
+        for piece in (term[1:], term[:-1])
+        if documents[term] >= _MOSTLY * documents.get(piece, 0)
+    }
+    return np.array(
+        [t not in unwanted and not t.isdigit() and (len(t) > 1 or not t.isalpha()) for t in terms],
+        bool,
+    )
