@@ -55,10 +55,6 @@ def refuse_to_overwrite(out: Path, *inputs: Path | None) -> None:
             raise GeflError(f"{out} is among the documents of {path}. Choose another place.")
 
 
-def refuse_to_replace_with_model(out: Path) -> None:
-    check_output(out, "model")
-
-
 def table_format(out: Path) -> TableFormat:
     return "stream" if _is_stream(out) else "xlsx" if out.suffix.lower() == ".xlsx" else "csv"
 

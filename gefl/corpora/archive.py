@@ -41,7 +41,7 @@ def read_members(path: Path) -> list[Member]:
             entries, allowance = _folder_entries(path), float("inf")
         else:
             entries = _zip_entries(path) if zipfile.is_zipfile(path) else _tar_entries(path)
-            allowance = expansion_allowance(path)
+            allowance = expansion_allowance(path.stat().st_size)
         for name, size, read in entries:
             allowance -= size + _HEADER_BYTES
             if allowance < 0:
@@ -61,9 +61,9 @@ def read_members(path: Path) -> list[Member]:
     return sorted(members)
 
 
-def expansion_allowance(path: Path) -> int:
-    """How many bytes a packed file may unpack to."""
-    return max(_ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * path.stat().st_size)
+def expansion_allowance(size: int) -> int:
+    """How many bytes a packed file of `size` bytes may unpack to."""
+    return max(_ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * size)
 
 
 def refuse_oversized_document(path: Path, name: str, size: int) -> None:

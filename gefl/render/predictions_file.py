@@ -34,7 +34,7 @@ def write_predictions(
     Returns:
         What the user should be told: why labels are blank, and whether they can be trusted.
     """
-    likeness, reasons = Likeness(getattr(model, "profile", None)), Counter[str]()
+    likeness, reasons = Likeness(model.profile), Counter[str]()
 
     def parts() -> Iterator[Columns]:
         for batch, predictions in _predicted(model, batches):

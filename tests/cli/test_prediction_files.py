@@ -119,3 +119,24 @@ def test_a_picture_replaces_only_a_drawn_one(gefl, name):
     Path(name).write_bytes(b"%PDF a contract")
     with pytest.raises(GeflError, match="not a picture"):
         check_output(Path(name), "picture")
+
+
+def test_several_labels_are_joined_and_blanks_explained(gefl):
+    gefl("train", "tickets.csv", "--words", "words.yaml", "--multi-label", "--out", "m.gefl")
+    both = "The courier lost my parcel and the tracking is stuck. Refund the invoice you charged."
+    save_csv("d.csv", [["text"], [both], ["Good morning"], ["zzyzx"]])
+    result = gefl(*PREDICT, "d.csv")
+    rows = list(csv.DictReader(result.stdout.splitlines()))
+    assert [row["label"] for row in rows] == ["billing|delivery", "", ""]
+    assert float(rows[0]["p_billing"]) + float(rows[0]["p_delivery"]) > 1
+    for reason in "no known word", "none of the classes applies":
+        assert f"1 of 3 documents have a blank label: {reason}" in result.stderr
+
+
+def test_documents_of_another_kind_get_a_warning(gefl):
+    dishes = ["soup", "stew", "risotto", "sauce", "curry", "broth", "porridge", "custard"]
+    save_csv(
+        "d.csv", [["text"], *([f"Simmer the {dish} gently, stirring butter in"] for dish in dishes)]
+    )
+    assert "unlike" in gefl(*PREDICT, "d.csv").stderr
+    assert "unlike" not in gefl(*PREDICT, "tickets.csv").stderr

@@ -100,7 +100,7 @@ def _copy(source: DocumentSource, copy: BinaryIO) -> None:
         with source.path.open("rb") as pipe:
             shutil.copyfileobj(pipe, copy)
     else:
-        allowance = expansion_allowance(source.path)
+        allowance = expansion_allowance(source.path.stat().st_size)
         with gzip.open(source.path) as packed:
             while block := packed.read(2**20):
                 copy.write(block)
