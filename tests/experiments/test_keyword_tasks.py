@@ -82,7 +82,11 @@ def test_several_labels_are_scored_as_scikit_learn_does(config, tmp_path, ticket
     path = config(
         trials=1,
         datasets={"pairs": {"documents": "pairs.csv", "words_file": str(EXAMPLES / "words.yaml")}},
-        methods={"keyword-matching": {"associations": "file"}, "svm": {"labelled": "all"}},
+        methods={
+            "keyword-matching": {"associations": "file"},
+            "svm": {"labelled": "all"},
+            "gefl-train": {"sweep": {"multi_label": [False, True]}},
+        },
     )
     rows = experiments.run(path, out=tmp_path, jobs=1, measure="multi-label", keep=["predictions"])
     matched = experiments.load(tmp_path, "predictions").query("method == 'keyword-matching'")
@@ -90,7 +94,7 @@ def test_several_labels_are_scored_as_scikit_learn_does(config, tmp_path, ticket
     for average in ("micro", "macro"):
         expected = f1_score(true, given, average=average)
         assert rows[f"{average}_f1"][0] == pytest.approx(expected, abs=1e-6)
-    assert rows.micro_f1[1] > 0.9
+    assert rows.micro_f1[1] > 0.9 and rows.micro_f1[3] > rows.micro_f1[2]
     with pytest.raises(GeflError, match="Set measure: multi-label"):
         experiments.run(path, jobs=1)
 

@@ -19,7 +19,10 @@ from gefl.experiments.parts import catalogue
 from gefl.learn.ge import Labelled
 from gefl.support import cache
 
-TRAINERS = {name: part for name, part in catalogue()["trainer"].items() if part.is_built_in}
+ON_EMBEDDINGS = {"similarity": None, "logistic-on-embeddings": {"labelled": 60}}
+TRAINERS = {
+    name: part for name, part in catalogue()["trainer"].items() if name not in ON_EMBEDDINGS
+}
 FROM_FILE = {"associations": "file", "words_file": str(EXAMPLES / "words.yaml"), "rounds": 20}
 
 
@@ -51,6 +54,16 @@ def test_every_trainer_learns(run, config):
     assert rows.method.tolist() == list(methods)
     assert (rows.accuracy > np.where(rows.method == "keyword-matching", 0.3, 0.5)).all()
     assert rows.converged[~rows.method.str.startswith("em")].all()
+
+
+def test_trainers_on_embeddings_learn_and_are_cached_by_encoder(run, config, encoder, monkeypatch):
+    methods = ON_EMBEDDINGS | {"gefl-train": None}
+    path = config(trials=1, settings=FROM_FILE | {"sample": 160}, methods=methods)
+    on_words = run(path, "--set", "measure=confidence")
+    assert (on_words.accuracy > 0.7).all()
+    monkeypatch.delenv("GEFL_ENCODER")
+    with_encoder = run(path, "--set", "measure=confidence")
+    assert (with_encoder.calibration_error == on_words.calibration_error).tolist() == [1, 1, 0]
 
 
 def test_em_says_whether_it_converged(run, config):

@@ -23,6 +23,7 @@ class Representation(Settings):
 
 
 def tf_idf(task: Task) -> Represent:
+    """With scikit-learn's idf, which baselines are usually run with, and not gefl's own."""
     frequencies = document_frequencies(task.pool.counts)
     idf = 1 + np.log((1 + len(task.pool.rows)) / (1 + frequencies))
     return Weighting("sublinear", idf * (frequencies > 0), "l2").apply

@@ -1,5 +1,6 @@
 """The classifier of `gefl train`, from raw text and a words file."""
 
+import os
 from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
@@ -19,25 +20,30 @@ from gefl.methods.registry import DEFAULT_METHOD, METHODS
 from gefl.model.model_file import load_model, save_model
 from gefl.model.training import train
 from gefl.support.arrays import Array
+from gefl.support.cache import digest
+from gefl.text.embeddings import AUTO, NO_ENCODER
 from gefl.text.encoder import DEFAULT_ENCODER, EncoderUnavailable, load_encoder
 
 
 class Training(Settings):
-    encoder: str = "auto"
+    encoder: str = AUTO
     multi_label: bool = False
 
     def cache_key(self) -> str:
         """Offline, `auto` trains on words alone, which must not pass for a run with an encoder."""
+        name = os.environ.get("GEFL_ENCODER") or AUTO if self.encoder == AUTO else self.encoder
         weights = ""
-        if self.encoder != "none" and getattr(self, "recipe", "auto") == "auto":
+        if name != NO_ENCODER:
             with suppress(EncoderUnavailable):
-                name = DEFAULT_ENCODER if self.encoder == "auto" else self.encoder
-                weights = load_encoder(name).weights_digest
-        return super().cache_key() + weights
+                weights = load_encoder(DEFAULT_ENCODER if name == AUTO else name).weights_digest
+        return digest(super().cache_key(), name, weights)
 
 
 class Whole(Training):
     recipe: Annotated[str, one_of(METHODS)] = DEFAULT_METHOD
+
+    def cache_key(self) -> str:
+        return Settings.cache_key(self) if self.recipe == "ge-fl" else super().cache_key()
 
 
 class Ablated(Training):

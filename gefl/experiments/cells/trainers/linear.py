@@ -118,8 +118,8 @@ def entropy_regularization(task: Task, settings: Entropy) -> Predictor:
 
 def _ge(task: Task, settings: WithShares, represent: Represent) -> Predictor:
     counts, weighting = task.pool.counts, task.pool.weighting
-    if task.knowledge and weighting == "presence":
-        losses = [*loss_terms(task.knowledge, counts), *_document_terms(task, settings)]
+    if task.knowledge:
+        losses = [*loss_terms(task.knowledge, counts, weighting), *_document_terms(task, settings)]
         return _linear(task, settings, losses, represent)
     fit = train_ge(
         represent(counts),
