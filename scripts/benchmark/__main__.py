@@ -10,6 +10,7 @@ from pathlib import Path
 import against_mallet
 import against_peers
 import everything
+import keywords
 import reproduction
 import zero_shot
 from tabulate import tabulate
@@ -26,6 +27,7 @@ PARTS = {
     "library": everything.library,
     "trainers": everything.trainers,
     "classes": everything.many_classes,
+    "patterns": keywords.patterns,
     "experiments": reproduction.experiments,
 }
 
