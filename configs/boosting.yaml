@@ -21,7 +21,7 @@ methods:
     trials: 3
     sweep: {labelled: [50, 200, 400, 800, 1600, 3200]}
   # It reads no keyword. With one list named, both panels share its runs.
-  boosting: {<<: *curve, words_file: words/ng20.yaml}
+  boosting: {<<: *curve, trials: 1, words_file: words/ng20.yaml}
 
 paper:
   values:

@@ -68,29 +68,19 @@ def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
         colour=rows[view.colour],
         dashes=rows.get(view.dashes, ""),
     )
-    palette = cycle(zip(_COLOURS, _MARKERS, strict=True))
-    colours: dict[str, dict[str, Any]] = {
-        name: {"color": colour, "marker": marker}
-        for name, (colour, marker) in zip(rows["colour"].unique(), palette, strict=False)
-    }
-    dashes = dict(zip(rows["dashes"].unique(), cycle(_DASHES)))
-    styles = {
-        (colour, dash): colours[colour] | dashes[dash]
-        for colour, dash in rows[["colour", "dashes"]].drop_duplicates().to_numpy()
-    }
+    styles = _styles(rows, view)
 
     panels = list(rows.groupby(view.panels, sort=False))
     n_columns = min(3, len(panels))
     n_rows = math.ceil(len(panels) / n_columns)
-    size = (6.8, 4.8) if len(panels) == 1 else (3.4 * n_columns, 2.7 * n_rows + 0.9)
+    size = {1: (6.8, 4.8), 2: (9, 4.4)}.get(len(panels), (10.2, 2.7 * n_rows + 0.9))
     figure = Figure(figsize=size, layout="constrained")
     first_of: dict[str, Axes] = {}
     for number, (names, panel) in enumerate(panels):
-        axes = figure.add_subplot(n_rows, n_columns, number + 1, title=", ".join(names))
-        if caveats := sorted({results.caveats.get(name, "") for name in panel["dataset"]} - {""}):
-            axes.annotate(
-                "\n".join(caveats), (0.5, 1), xycoords="axes fraction", ha="center", size=7
-            )
+        axes = figure.add_subplot(n_rows, n_columns, number + 1)
+        _title_panel(
+            axes, ", ".join(names), {results.caveats.get(d) for d in panel["dataset"].unique()}
+        )
         if (first := first_of.setdefault(names[0], axes)) is not axes:
             axes.sharey(first)  # such as one dataset's annotators
         for key, line in panel.groupby(["colour", "dashes"], sort=False):
@@ -107,8 +97,13 @@ def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
         spare.set_axis_off()
         spare.legend(legend.values(), legend, loc="center", handlelength=3)
     else:
+        n_groups = rows["dashes"].nunique() if view.dashes else 3
         figure.legend(
-            legend.values(), legend, loc="outside lower center", ncols=3, handlelength=3.5
+            legend.values(),
+            legend,
+            loc="outside lower center",
+            ncols=min(3, n_groups),
+            handlelength=3.5,
         )
 
     title = view.title or results.presentation.title or results.manifest.name
@@ -116,6 +111,23 @@ def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
         title + " (simulated)" * results.manifest.simulated, fontweight="bold", wrap=True
     )
     return figure
+
+
+def _styles(rows: pd.DataFrame, view: View) -> dict[tuple[str, str], dict[str, Any]]:
+    """How to draw the line of each colour and dash that occurs."""
+    palette = cycle(zip(_COLOURS, _MARKERS, strict=True))
+    colours = {
+        name: {"color": colour, "marker": marker}
+        for name, (colour, marker) in zip(rows["colour"].unique(), palette, strict=False)
+    }
+    dashes = dict(zip(rows["dashes"].unique(), cycle(_DASHES)))
+    styles = {
+        (colour, dash): colours[colour] | dashes[dash]
+        for colour, dash in rows[["colour", "dashes"]].drop_duplicates().to_numpy()
+    }
+    if view.dashes:  # among so many lines some coincide, and the lowest should still show
+        next(iter(styles.values())).update(linewidth=3.4, markersize=7)
+    return styles
 
 
 def _line_name(view: View, colour: str, dash: str) -> str:
@@ -151,6 +163,12 @@ def _draw_line(axes: Axes, rows: pd.DataFrame, style: dict[str, Any], view: View
         axes.plot(mean.iloc[n_points:], color=colour, **_DOTS)
         mean = mean.iloc[:n_points]
     axes.plot(mean, markevery=math.ceil(len(mean) / 12), **style)
+
+
+def _title_panel(axes: Axes, title: str, caveats: set[str | None]) -> None:
+    caveat = "; ".join(sorted(filter(None, caveats)))
+    axes.set_title(title, pad=12 if caveat else None)
+    axes.text(0.5, 1.02, caveat, transform=axes.transAxes, ha="center", size=7)
 
 
 def _label_axes(axes: Axes, rows: pd.DataFrame, view: View, is_first_column: bool) -> None:
