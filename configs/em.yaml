@@ -23,7 +23,7 @@ methods:
     <<: &logistic
       representation: tf-idf
       variance: 10
-      trials: 3
+      trials: 4
       sweep: {labelled_per_class: [1, 4, 16, 64, 256]}
     trainer: em
     classifier: logistic
