@@ -83,7 +83,7 @@ class WordSuggester:
             caution: From 0, to explore the topics, to 1, to keep to words of a single class.
         """
         probabilities = self._sampled(probabilities)
-        doubt = _doubt(probabilities)
+        doubt = entr(probabilities).sum(axis=1) + np.float32(1e-6)
         relevance = self._presence.T @ doubt / self._frequencies
         spread = (self._documents.T * doubt) @ self._documents
         purity, leaning = self._leanings(probabilities, classes)
@@ -111,20 +111,19 @@ class WordSuggester:
         count: int = 1,
         classes: Sequence[int] | None = None,
     ) -> Array:
-        """Up to `count` rows to label: doubtful, typical of many others, and unlike each other.
+        """Up to `count` rows to label: typical of many others, and unlike each other.
 
+        Doubt plays no part: doubtful documents tend to be oddities, whose labels teach little.
         The arguments are those of `next_words`, with the rows that are `labelled` already.
         """
         probabilities = self._sampled(probabilities)
-        doubt = _doubt(probabilities)
-        if classes is not None:
-            doubt *= probabilities[:, classes].sum(axis=1)
-        spread = (self._documents.T * doubt) @ self._documents
+        wanted = np.float32(1) if classes is None else probabilities[:, classes].sum(axis=1)
+        spread = (self._documents.T * wanted) @ self._documents
         taken = np.isin(self._rows, list(labelled))
         is_open = ~taken & (np.diff(self._presence.indptr) > 0)
         chosen: list[int] = []
         while len(chosen) < count and is_open.any():
-            gain = doubt * _variance_removed(self._documents, self._documents[taken], spread)
+            gain = wanted * _variance_removed(self._documents, self._documents[taken], spread)
             chosen.append(best := int(np.where(is_open, gain, -1).argmax()))
             taken[best] = True
             is_open &= np.abs(self._documents - self._documents[best]).max(axis=1) > 1e-4  # copies
@@ -156,10 +155,6 @@ class WordSuggester:
 def weakness(probabilities: Array) -> Array:
     """(classes,) 1 less the mean probability of a class in its own documents."""
     return 1 - (probabilities**2).sum(axis=0) / (probabilities.sum(axis=0) + 1e-3)
-
-
-def _doubt(probabilities: Array) -> Array:
-    return entr(probabilities).sum(axis=1) + np.float32(1e-6)
 
 
 def _trust(probabilities: Array, classes: Sequence[int] | None) -> float:

@@ -1,13 +1,13 @@
 """What matching keywords as patterns costs, beside literal words."""
 
+import time
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 from inputs import WORDS, short_documents
-from measure import Rows, seconds
+from measure import Rows
 
 from gefl.model.training import count_texts
 from gefl.supervision.words import Keyword, Words, read_words
@@ -26,9 +26,11 @@ def patterns(folder: Path, documents: int = 1_000_000) -> Rows:
         f"{_MANY:,} wildcards and phrases": _wildcards_and_phrases(texts[:20_000]),
     }
     for name, words in lists.items():
-        vocabulary = count_texts(texts, words).vocabulary
-        steps = partial(count_texts, texts, words), partial(vocabulary.count, texts)
-        times = np.array([seconds(step, repeats=1) for step in steps])
+        started = time.perf_counter()
+        vocabulary = count_texts(texts, words, "ge-fl").vocabulary
+        counted = time.perf_counter()
+        vocabulary.count(texts)
+        times = np.diff([started, counted, time.perf_counter()])
         literal = times if literal is None else literal
         cells = (
             f"{t:.1f} s ({ratio:.2f}×)" for t, ratio in zip(times, times / literal, strict=True)
