@@ -78,7 +78,7 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
             texts, words, self.method, known, encoder=self.encoder, multi_label=self.multi_label
         )
         self.model_ = replace(training.model, class_values=values)
-        if warning := missing_words_warning(words, self.model_.vocabulary):
+        if warning := missing_words_warning(words, self.model_.vocabulary, self.model_.boilerplate):
             warnings.warn(warning, stacklevel=2)
         return self
 

@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 
-from gefl.corpora.archive import MAX_EXPANSION
+from gefl.corpora.archive import MAX_EXPANSION, expansion_allowance
 from gefl.learn.linear import LinearModel
 from gefl.methods.scorer import Meaning, Scorer
 from gefl.model.text_model import TextModel
@@ -139,7 +139,7 @@ def _refuse_oversized(archive: ZipFile, size: int, origin: str) -> None:
     members = archive.infolist()
     if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
         raise ValueError("other kinds of compression are unpacked without a bound")
-    if sum(member.file_size for member in members) > max(256 << 20, MAX_EXPANSION * size):
+    if sum(member.file_size for member in members) > expansion_allowance(size):
         raise GeflError(
             f"{origin}: unpacks to over {MAX_EXPANSION} times its size, which no gefl model does. "
             "Get a new copy."

@@ -110,9 +110,6 @@ class TextModel:
         """Classify texts without boilerplate, given their counts and perhaps their embeddings."""
         return self.predictions(self.scores(texts, counts, embeddings))
 
-    def predict_counts(self, counts: Matrix) -> Predictions:
-        return self.predict_counted([""] * counts.shape[0], counts)
-
     def predictions(self, scores: Scores) -> Predictions:
         logits = scores.logits.astype(np.float64)
         if self.multi_label:

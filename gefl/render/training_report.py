@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gefl.model.training import Training
-from gefl.render.keyword_report import keyword_matches, keyword_warnings
+from gefl.render.keyword_report import boilerplate_warnings, keyword_matches, keyword_warnings
 from gefl.support.terminal import printable, text_table
 
 _LOW_AGREEMENT = 0.65
@@ -38,6 +38,7 @@ def training_report(training: Training) -> str:
 
 def training_alarms(training: Training) -> Iterator[str]:
     """Reasons to distrust the whole model."""
+    yield from boilerplate_warnings(training)
     model, knowledge, shares = training.model, training.knowledge, training.predicted_shares
     if (agreement := model.scorer.agreement) is not None and agreement < _LOW_AGREEMENT:
         yield (

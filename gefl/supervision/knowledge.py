@@ -83,11 +83,6 @@ class Knowledge:
         )
 
 
-def keyword_terms(words: Words) -> dict[str, str]:
-    """The term that each spelling stands for."""
-    return {keyword.word: term for keyword, term in words.terms.items()}
-
-
 def catch_all_of(words: Words, labelled: Collection[str] = ()) -> str | None:
     """The one class with no words or description.
 

@@ -36,9 +36,9 @@ class Recipe:
     start_directions: int = 40
     start_variance: float = 3.0
     latent_beside_embeddings: float = 0.5
-    nearest_share: float = 0.2
+    nearest_share: float = 0.3
     """Of an even class's size: how many documents a name speaks for."""
-    sharpening: float = 2.0
+    sharpening: float = 3.0
     """GE-FL aims at 0.9 and is held back by its prior, so it guesses better than it claims."""
 
     rounds: int = 10
@@ -56,6 +56,8 @@ class Recipe:
 
     # The weights of the views for a document that the encoder has not read...
     bayes_weight: float = 2.5
+    left_out_weight: float = 1.6
+    """A further factor where a document's own words are left out of what judges it."""
     latent_weight: float = 1.0
     """Divided by the number of classes and one: a few directions tell only a few classes apart."""
 
@@ -72,15 +74,18 @@ class Recipe:
     label_weight: float = 30.0
     """In the final fit, of a guessed label and of a known one, against a prior of variance 1."""
     base_weight: float = 0.7
+    """Of self-training's linear parts, from which the final fit starts."""
     labels_to_halve_guesses: float = 20.0
-    """For each class."""
+    """For each class. Guesses and those parts fade as labels grow."""
+    restored_part: float = 0.6
+    """Of what has faded, which returns after the fit: two models err less than one."""
 
     further_evidence: float = 0.6
     """With several labels, the part of a class's usual evidence that earns a further label."""
     other_words_weight: float = 0.25
-    x1: float = 1
-    x2: float = 0.5
-    x3: float = 0
+    """In that evidence, beside the keywords."""
+    likeness_for_a_label: float = 0.4
+    """A document keeps a label if it is this much as like the class as its own documents are."""
 
 
 FULL_RECIPE = Recipe()

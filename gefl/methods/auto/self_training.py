@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from gefl.learn.kernels import softmax
 from gefl.learn.linear import LinearModel
@@ -29,6 +30,7 @@ _BACKGROUND = 0.5
 _LEAST_LIFT = 1e-3
 _UNSEEN_PART = 0.6
 _MINOR = 0.8
+_SMALL, _SMALL_CELLS = 80_000, 2_000_000
 _DOCUMENTS_PER_DIRECTION = 10
 """With fewer, a discriminant only repeats the labels that it is given."""
 _HEAVIEST_LABEL = 10.0
@@ -36,13 +38,13 @@ _LABELLED_PART = 0.25
 """A labelled document counts as several guessed ones, until all together count as this share."""
 
 
-def naive_bayes_weights(totals: Array, pseudo_count: float) -> Array:
+def naive_bayes_weights(totals: Array, pseudo_count: float, sizes: Array | None = None) -> Array:
     """(terms, classes) log p(term | class) / p(term), from each class's sum of features.
 
     Every term gets `pseudo_count` more, divided as the classes divide the corpus, so a rare term
     says little, and smoothing favours neither large classes nor small ones.
     """
-    class_totals = totals.sum(axis=0, dtype=np.float64) + 1e-9
+    class_totals = (totals.sum(axis=0, dtype=np.float64) if sizes is None else sizes) + 1e-9
     shares = (class_totals / class_totals.sum()).astype(np.float32)
     ratios = totals + pseudo_count * shares
     ratios /= ratios.sum(axis=1, keepdims=True)
@@ -96,9 +98,9 @@ class SelfTraining:
         logits += offsets_for_shares(logits, self.knowledge.shares, self.copies)
         for _ in range(self.recipe.rounds if self.recipe.self_training else 1):
             soft_labels = self.soft_labels(logits)
-            weights = self.word_weights(soft_labels)
-            logits = self._relabel(soft_labels, multiply(self.views.words, weights), start)
-            logits += offsets_for_shares(logits, self._shares(logits, weights), self.copies)
+            by_words, by_others = self._by_words(soft_labels)
+            logits = self._relabel(soft_labels, by_words, start)
+            logits += offsets_for_shares(logits, self._shares(logits, by_others), self.copies)
             self._uphold_keywords(logits)
         return logits
 
@@ -112,8 +114,7 @@ class SelfTraining:
         return soft_labels
 
     def word_weights(self, soft_labels: Array) -> Array:
-        pseudo_count = self.recipe.smoothing * soft_labels.shape[1] * self._mean_feature
-        return naive_bayes_weights(multiply(self._by_term, soft_labels), pseudo_count)
+        return naive_bayes_weights(multiply(self._by_term, soft_labels), self._pseudo_count)
 
     @cached_property
     def keyword_weights(self) -> Array:
@@ -132,6 +133,32 @@ class SelfTraining:
         directions = max(1, len(self.copies) // _DOCUMENTS_PER_DIRECTION)
         points = self.views.latent.places(directions, power=0.5)
         return Discriminant(points - points.mean(axis=0), self.recipe.shrinkage)
+
+    def _by_words(self, soft_labels: Array) -> tuple[Array, Array]:
+        """Naive Bayes' logits from all the words, and from those that are not keywords.
+
+        In a small corpus with no encoder, a document's rare words would only confirm its own
+        label, so there each document is judged by what the others teach.
+        """
+        words, columns = self.views.words, self.knowledge.associations.columns
+        totals, pseudo_count = multiply(self._by_term, soft_labels), self._pseudo_count
+        is_small = words.nnz <= _SMALL and words.nnz * soft_labels.shape[1] <= _SMALL_CELLS
+        if self.views.embedded or not is_small:
+            weights = naive_bayes_weights(totals, pseudo_count)
+            logits = multiply(words, weights)
+            return logits, logits - multiply(self.keywords, weights[columns])
+        own = soft_labels.repeat(np.diff(words.indptr), axis=0) * words.data[:, np.newaxis]
+        others = np.maximum(totals[words.indices] - own, 0)
+        weights = naive_bayes_weights(others, pseudo_count, totals.sum(axis=0))
+        weights *= self.recipe.left_out_weight
+        cells = sparse.csr_array((words.data, np.arange(words.nnz), words.indptr))
+        is_other = ~np.isin(words.indices, columns)[:, np.newaxis]
+        return multiply(cells, weights), multiply(cells, weights * is_other)
+
+    @cached_property
+    def _pseudo_count(self) -> float:
+        mean_feature = float(self.views.words.data.mean())
+        return self.recipe.smoothing * len(self.knowledge.classes) * mean_feature
 
     def _relabel(self, soft_labels: Array, by_words: Array, start: Array) -> Array:
         recipe, views, read = self.recipe, self.views, self.views.read
@@ -169,17 +196,13 @@ class SelfTraining:
         factor = trust * self.recipe.embedding_weight
         return LinearModel(factor * model.weights, factor * model.intercept)
 
-    def _shares(self, logits: Array, word_weights: Array) -> Array:
+    def _shares(self, logits: Array, by_others: Array) -> Array:
         """The known shares, and those of the catch-all and of scarce classes; NaN for the rest."""
         shares, catch_all = self.knowledge.shares.copy(), self.knowledge.catch_all
         is_open, has_keyword = np.isnan(shares), self._keyword_counts > 0
         if is_open.sum() < 2 or (catch_all is None and not self._may_be_scarce.any()):
             return shares
         # A keyword always speaks for its own class, so it is what the other words say that counts.
-        masked = word_weights.copy()
-        masked[self.knowledge.associations.columns] = 0
-        by_others = multiply(self.views.words, masked)
-
         scarce = self._may_be_scarce & lack_evidence(
             logits, by_others, has_keyword, self.views.similarities
         )
@@ -218,7 +241,7 @@ class SelfTraining:
         due = 1 / len(hits)
         is_minor = (hits <= _MINOR * due * hits.sum()) & (labels <= 2 * SCARCE_SHARE * labels.sum())
         is_listed = np.arange(len(hits)) != self.knowledge.catch_all
-        return is_minor & is_listed & (self.recipe.scarce_classes and due > SCARCE_SHARE)
+        return is_minor & is_listed & (self.recipe.scarce_classes and due > 2.5 * SCARCE_SHARE)
 
     @cached_property
     def keywords(self) -> Matrix:
@@ -256,10 +279,6 @@ class SelfTraining:
     @cached_property
     def _by_term(self) -> Matrix:
         return self.views.words.T.tocsr()
-
-    @cached_property
-    def _mean_feature(self) -> float:
-        return float(self.views.words.data.mean())
 
     @cached_property
     def _is_blank(self) -> Array:

@@ -12,18 +12,37 @@ from gefl.learn.linear import LinearModel
 from gefl.learn.terms import Term
 from gefl.methods.auto.self_training import SelfTraining
 from gefl.methods.auto.student import Lesson, corrected, honour_statements
-from gefl.supervision.knowledge import Knowledge
+from gefl.supervision.knowledge import REST, Knowledge
 from gefl.support.arrays import Array, Matrix
 from gefl.support.product import multiply
 
 _NEAR_TIE = 0.8
 _LEAST_RECALL = 0.7
+_LEAST_GUESSES = 1_000
+"""Fewer guesses weigh more each, or the prior would flatten a small corpus's probabilities."""
+_SIDES = np.array([0.5, -0.5], np.float32)
 
 
 def with_a_rival(knowledge: Knowledge) -> Knowledge:
-    """The task in which the classes compete: a single class needs the rest to compete with."""
-    if len(knowledge.classes) == 1:
-        return knowledge.against_the_rest(0)
+    """The task in which the classes compete, with a catch-all for the documents that have none."""
+    if knowledge.catch_all is None:
+        listed = knowledge.associations
+
+        def widened(values: Array, fill: float) -> Array:
+            return np.concatenate([values, np.full_like(values[:, :1], fill)], axis=1)
+
+        knowledge = replace(
+            knowledge,
+            classes=(*knowledge.classes, REST),
+            associations=replace(listed, classes=widened(listed.classes, 0)),
+            against=widened(knowledge.against, 0),
+            stated=widened(knowledge.stated, np.nan),
+            bounds=widened(knowledge.bounds, np.nan),
+            descriptions=(*knowledge.descriptions, ""),
+            spellings=(*knowledge.spellings, ()),
+            catch_all=len(knowledge.classes),
+            labels=np.column_stack([knowledge.labels, ~knowledge.labels.any(axis=1)]),
+        )
     # Shares of several labels may add up to over 1, so they wait for the thresholds.
     return replace(knowledge, shares=np.full(len(knowledge.classes), np.nan), multi_label=False)
 
@@ -37,14 +56,21 @@ def guess_labels(training: SelfTraining, logits: Array, lengths: Array) -> tuple
     lengths : (documents,) of their tf-idf vectors, before those were scaled to 1
     """
     recipe, knowledge, words = training.recipe, training.knowledge, training.views.words
-    is_main = logits.argmax(axis=1, keepdims=True) == np.arange(logits.shape[1])
-    has_keyword = knowledge.associations.votes(words) > 0
-    matches = _own_matches(training.keywords, training.matches) * lengths[:, np.newaxis]
-    lifts = multiply(words, training.word_weights(training.soft_labels(logits)))
-    lifts -= np.median(lifts, axis=0)
+    numbers, has_keyword = np.arange(logits.shape[1]), knowledge.associations.votes(words) > 0
+    main = logits.argmax(axis=1)
+    # How like each class a document's words are: 0 for a typical document, 1 for one of its own.
+    likeness = multiply(words, training.word_weights(training.soft_labels(logits)))
+    likeness -= np.median(likeness, axis=0)
+    likeness /= _typical(likeness, np.equal.outer(main, numbers))
+    # The catch-all also draws the part of a class that its keywords miss, which goes back.
+    second = np.where(numbers == knowledge.catch_all, -np.inf, logits).argmax(axis=1)
+    is_alike = likeness[np.arange(len(second)), second] > recipe.likeness_for_a_label
+    is_main = np.equal.outer(np.where(is_alike, second, main), numbers)
+
     # A passing mention is no label: the evidence should be near that in the class's own documents.
+    matches = _own_matches(training.keywords, training.matches) * lengths[:, np.newaxis]
     evidence = matches / _typical(matches, is_main & has_keyword)
-    evidence += recipe.other_words_weight * (lifts / _typical(lifts, is_main) - 0.5)
+    evidence += recipe.other_words_weight * (likeness - 0.5)
     is_further = has_keyword & ~is_main & (evidence > recipe.further_evidence)
 
     # Keywords miss further labels about as often as they miss main ones.
@@ -63,7 +89,7 @@ def fit_several(
     targets = np.zeros((len(lesson.copies), n_classes), np.float32)
     targets[: lesson.n_guessed] = guesses[: lesson.n_guessed, :n_classes]
     weights = np.full((len(targets), 1), lesson.trust_in_guesses(recipe), np.float32)
-    weights *= max(1, recipe.documents_for_embeddings / 3 / len(targets))
+    weights *= max(1, _LEAST_GUESSES / len(targets))
     rows = knowledge.labelled_rows
     targets[rows], weights[rows] = knowledge.labels, recipe.label_weight
 
@@ -80,16 +106,16 @@ def fit_several(
     model = LinearModel(
         model.weights, model.intercept - _thresholds(lesson.inputs.logits(model), wanted)
     )
-    for number in range(n_classes):
+    is_stated = (
+        knowledge.against | ~np.isnan(knowledge.stated) | ~np.isnan(knowledge.bounds[..., 0])
+    )
+    for number in np.flatnonzero(is_stated.any(axis=0)).tolist():
         paired = LinearModel(
             np.outer(model.weights[:, number], _SIDES), model.intercept[number] * _SIDES
         )
         honoured = honour_statements(paired, lesson.inputs, knowledge.against_the_rest(number))
         model.weights[:, number] = honoured.weights @ (2 * _SIDES)
     return model
-
-
-_SIDES = np.array([0.5, -0.5], np.float32)
 
 
 def _own_matches(keywords: Matrix, matches: Array) -> Array:

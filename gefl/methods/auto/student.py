@@ -118,10 +118,10 @@ def fit_student(training: SelfTraining, logits: Array, lesson: Lesson) -> Linear
     targets[: lesson.n_guessed] = trust * recipe.guess_weight * soft_labels[: lesson.n_guessed]
     targets[known.labelled_rows] = recipe.label_weight * known.labels
     # Those parts have seen the labels, so at full weight they would leave nothing to learn.
-    part = recipe.base_weight * trust**recipe.x1
+    part = recipe.base_weight * trust
     base = LinearModel(part * weights, part * intercept)
     model = corrected(base, lesson.inputs, likelihood(targets), closely=trust < 1)
-    rest = recipe.x2 * (recipe.base_weight - part)
+    rest = recipe.restored_part * (recipe.base_weight - part)
     return LinearModel(model.weights + rest * weights, model.intercept + rest * intercept)
 
 
