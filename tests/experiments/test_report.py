@@ -109,9 +109,11 @@ def test_the_report_opens_with_what_holds_and_what_does_not(gefl, tmp_path):
     save_results(results(runs, config=config), {}, tmp_path / "x")
     gefl("report", tmp_path)
     opening, section = (tmp_path / "README.md").read_text().split("## T: x")
-    assert "**Holds**\n\n- [T](#t-x): Over 0.5.\n" in opening
-    assert f"**Within noise**\n\n- [T](#t-x): Over 0.6 (unclear on {small})." in opening
-    assert f"**Differs**\n\n- [T](#t-x): Over 0.7 (fails on {small})." in opening
+    assert "**Claims that hold**\n\n- [T](#t-x): Over 0.5.\n" in opening
+    assert (
+        f"noise**\n\n- [T](#t-x): Over 0.6 (true of the means, but unclear on {small})." in opening
+    )
+    assert f"not hold**\n\n- [T](#t-x): Over 0.7 (fails on {small})." in opening
     assert "0.610 ≈" in section and "0.585 to 0.635" in section
     assert all("1,394" in (tmp_path / "x" / name).read_text() for name in ("x.md", "summary.csv"))
 

@@ -43,6 +43,11 @@ class Judgement(NamedTuple):
         return "simulated" if self.simulated and self.cases else self.outcome
 
     @property
+    def holds_on_average(self) -> bool:
+        """Whether every case's number passes the test, its interval aside."""
+        return all(_verdict(self.claim, case.value, case.value) == "holds" for case in self.cases)
+
+    @property
     def test(self) -> str:
         claim = self.claim
         subject = claim.metric if claim.against is None else claim.compare
@@ -99,14 +104,15 @@ def _case(name: str, claim: Claim, rows: pd.DataFrame, keys: list[str]) -> Case 
     n_trials = min((n for side in sides if (n := side["trial"].nunique()) > 1), default=1)
     is_scale = claim.against is not None and claim.compare in ("ratio", "crossing", "speed-up")
     interval = _interval(values, n_trials, is_scale)
-    low, high = interval or (value, value)
+    return Case(name, value, interval, _verdict(claim, *(interval or (value, value))))
+
+
+def _verdict(claim: Claim, low: float, high: float) -> str:
     lowest = -math.inf if claim.at_least is None else claim.at_least
     highest = math.inf if claim.at_most is None else claim.at_most
     if high < lowest or low > highest:
-        return Case(name, value, interval, "differs")
-    return Case(
-        name, value, interval, "holds" if lowest <= low and high <= highest else "within noise"
-    )
+        return "differs"
+    return "holds" if lowest <= low and high <= highest else "within noise"
 
 
 def _sides(claim: Claim, rows: pd.DataFrame) -> list[pd.DataFrame]:

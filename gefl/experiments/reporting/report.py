@@ -18,12 +18,11 @@ from gefl.support.errors import GeflError
 
 _MARK = "<!-- Written by `gefl report`; edits here are lost. -->"
 _HEADINGS = {
-    "holds": "Holds",
-    "within noise": "Within noise",
-    "differs": "Differs",
+    "holds": "Claims that hold",
+    "within noise": "Claims within noise",
+    "differs": "Claims that do not hold",
     "not run": "Not run",
 }
-_EXCEPTIONS = {"within noise": "unclear", "differs": "fails"}
 _CASES_NAMED = 2
 _KEY = """\
 Every verdict is computed from the rows. A number's 95% interval is paired over the trials. A claim
@@ -151,7 +150,9 @@ def _overview(judged: list[tuple[Results, list[Judgement]]]) -> list[str]:
         link = _link_to_section(results)
         if results.manifest.simulated:
             differing = _in_brief(judgements, "differs")
-            simulated.append(f"- {link}" + f", where these differ: {differing}" * bool(differing))
+            simulated.append(
+                f"- {link}" + f", where these do not hold: {differing}" * bool(differing)
+            )
         else:
             for outcome, heading in _HEADINGS.items():
                 if claims := _in_brief(judgements, outcome):
@@ -169,21 +170,24 @@ def _link_to_section(results: Results) -> str:
 
 
 def _in_brief(judgements: list[Judgement], outcome: str) -> str:
-    """The claims with this outcome, each with the cases that cause it unless all do."""
-    sentences = []
-    for judgement in (each for each in judgements if each.outcome == outcome):
-        text, cases = judgement.claim.short or judgement.claim.text, judgement.cases
-        causes = [case.name for case in cases if case.verdict == outcome]
-        if len(causes) < len(cases):
-            is_named = len(causes) <= _CASES_NAMED and not causes[0].isdigit()
-            where = (
-                f"on {' and '.join(causes)}"
-                if is_named
-                else f"in {len(causes)} of {len(cases)} cases"
-            )
-            text += f" ({_EXCEPTIONS[outcome]} {where})"
-        sentences.append(f"{text}.")
-    return as_markdown(" ".join(sentences))
+    chosen = [judgement for judgement in judgements if judgement.outcome == outcome]
+    return as_markdown(
+        " ".join(f"{each.claim.short or each.claim.text}{_exceptions(each)}." for each in chosen)
+    )
+
+
+def _exceptions(judgement: Judgement) -> str:
+    """The cases that cause its outcome, in brackets, unless all do."""
+    cases, outcome = judgement.cases, judgement.outcome
+    causes = [case.name for case in cases if case.verdict == outcome]
+    if len(causes) == len(cases):
+        return ""
+    problem = "fails" if outcome == "differs" else "unclear"
+    if judgement.holds_on_average:
+        problem = "true of the means, but unclear"
+    if len(causes) > _CASES_NAMED or causes[0].isdigit():
+        return f" ({problem} in {len(causes)} of {len(cases)} cases)"
+    return f" ({problem} on {' and '.join(causes)})"
 
 
 def _claim(judgement: Judgement) -> list[str]:
