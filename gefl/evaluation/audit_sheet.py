@@ -105,11 +105,10 @@ def audit_sheet(
     _check_origin(rows, model, digests, str(sheet), warn)
     labels = _labels_by_place(rows, places, label_of, str(sheet))
     if blank := len(set(places)) - len(labels):
+        hint = " Write none for a document of no class." if model.multi_label else ""
         warn(
             f"{sheet}: {blank:,} of {len(set(places)):,} rows have no label and are left out. "
-            "The figures hold unless rows were skipped for being hard."
-            + " Write none for a document of no class."
-            * model.multi_label
+            f"The figures hold unless rows were skipped for being hard.{hint}"
         )
     trained_on = [place for place, text in enumerate(digests) if text in model.labelled_digests]
     auditor = Auditor(
