@@ -9,10 +9,10 @@ from gefl.annotate.protocol import documents_digest
 from gefl.corpora.corpus import Corpus, LabelledText
 from gefl.corpora.documents import DocumentSource, read_documents
 from gefl.corpora.named import load_corpus
-from gefl.supervision.knowledge import SEPARATOR, classes_in, indicators
 from gefl.experiments.cells.cell import random_numbers
 from gefl.experiments.cells.settings import DataSettings
 from gefl.experiments.cells.stress import MARKS, STRESSES, sample
+from gefl.supervision.knowledge import SEPARATOR, classes_in, indicators
 from gefl.supervision.log import Log
 from gefl.supervision.missing_words import missing_words_warning
 from gefl.supervision.words import Words, read_words
