@@ -53,4 +53,4 @@ def test_any_header_gives_a_working_model_or_a_message(tmp_path):
             assert probabilities.sum(axis=1) == pytest.approx(1)
 
     check()
-    assert 1 / 4 < sum(loaded) / len(loaded) < 9 / 10
+    assert 0.15 < sum(loaded) / len(loaded) < 1

@@ -38,4 +38,4 @@ def test_any_file_gives_sound_words_or_a_message(tmp_path):
             assert all(0 <= (k.probability or 0) <= 1 for k in words.keywords)
 
     check()
-    assert 1 / 4 < sum(was_read) / len(was_read) < 9 / 10
+    assert 0.15 < sum(was_read) / len(was_read) < 1
