@@ -68,6 +68,7 @@ def test_a_search_finds_all_its_words_in_any_case_or_an_id(page, open_work, tick
 def test_a_long_page_is_whole_fills_the_window_and_scrolls_by_key(page, press, open_work):
     pages = [("\n \n" * 9).join(f"{word} line {n}" for n in range(2000)) for word in ("ab", "cd")]
     open_work("a: [ab]\nb: [cd]\n", pages, method="ge-fl")
+    page.set_viewport_size({"width": 1024, "height": 700})
     press("d")
     pane, paragraphs = page.locator("#item"), page.locator("#item p")
     assert pane.bounding_box()["height"] > page.viewport_size["height"] / 2

@@ -24,7 +24,7 @@ export function classChips({ own, predicted, confidence }) {
   return names.length ? names.map((name) => classChip(name, suffix)) : [classChip("no class")];
 }
 
-/** A function that marks in a text what was searched for, and whole `words` in their colours. */
+/** A function that marks in a text what was searched for, and `words` each in its own way. */
 export function marker(search, words = new Map()) {
   const escaped = (piece) => piece.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
   const whole = (word) =>
@@ -35,8 +35,8 @@ export function marker(search, words = new Map()) {
   ];
   const pattern = new RegExp(`(${pieces.join("|")})`, "iu");
   const dressed = (part, at) => {
-    const style = words.get(part.toLowerCase());
-    return at % 2 ? element(style ? "mark.evidence" : "mark", { style }, part) : part;
+    const { selector = "mark", style } = words.get(part.toLowerCase()) ?? {};
+    return at % 2 ? element(selector, { style }, part) : part;
   };
   return (text) =>
     pieces.length && text.length < MAX_MARKED ? text.split(pattern).map(dressed) : text;

@@ -76,16 +76,16 @@ function render() {
     return;
   }
   const { text, evidence } = view.document;
-  const coloured = (words, name) =>
-    words.flatMap(({ forms }) => forms.map((form) => [form, colourOf(name)]));
-  const colours = new Map(
-    evidence && [
-      ...coloured(evidence.for, evidence.label),
-      ...coloured(evidence.against, evidence.runner_up),
-    ],
-  );
+  const marks = (side, name) => {
+    const mark = { selector: `mark.${side}`, style: colourOf(name) };
+    return evidence[side].flatMap(({ forms }) => forms.map((form) => [form, mark]));
+  };
+  const words = evidence && [
+    ...marks("for", evidence.label),
+    ...marks("against", evidence.runner_up),
+  ];
   fill("verdict", heading(view.document), reasons(evidence));
-  fill("item", prose(text, marker(view.selection.search, colours)));
+  fill("item", prose(text, marker(view.selection.search, new Map(words))));
 }
 
 function heading({ row, key, name, own: given, audited, predicted, confidence }) {
