@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 from io import BytesIO
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from gefl.corpora.documents import Documents, as_text
 from gefl.model.model_file import save_model
@@ -15,9 +13,8 @@ _NO_CLASS = "(none)"
 
 
 def model_bytes(model: TextModel) -> bytes:
-    with TemporaryDirectory() as folder:
-        save_model(model, path := Path(folder, "model.gefl"))
-        return path.read_bytes()
+    save_model(model, file := BytesIO())
+    return file.getvalue()
 
 
 def predictions_csv(model: TextModel, documents: Documents) -> bytes:

@@ -9,8 +9,8 @@ from gefl.annotate.collection import Collection
 from gefl.annotate.overview import Overview
 from gefl.annotate.server import Json
 from gefl.evaluation.audit import Auditor
-from gefl.evaluation.scores import SEPARATOR
 from gefl.supervision.editing.history import History
+from gefl.supervision.knowledge import SEPARATOR
 
 _MIN_ANSWERS = 10
 _GOLDEN_STEP = 0x9E3779B97F4A7C15  # spreads the copies of one text evenly over the order

@@ -8,26 +8,28 @@ from typing import NamedTuple
 
 from gefl.annotate.collection import Collection
 from gefl.annotate.overview import Overview
-from gefl.methods.registry import DEFAULT_METHOD
+from gefl.methods.registry import DEFAULT_METHOD, method_named
 from gefl.model.training import Training, count_texts, train_on_counts
 from gefl.supervision.words import Words
 from gefl.support.errors import GeflError
+from gefl.text.embeddings import AUTO, NO_ENCODER, Embed, choose_encoder
 
 _HEAD_START_SECONDS = 0.02  # for the response to the answer that set off the refit
+_ANY_CLASSES = Words(("this", "that"))
 
 
 class TrainingOptions(NamedTuple):
     """As for `gefl train`."""
 
     method: str = DEFAULT_METHOD
-    encoder: str = "auto"
+    encoder: str | Embed = AUTO
     multi_label: bool = False
 
 
 class _Inputs(NamedTuple):
     words: Words
     labels: dict[int, str]
-    encoder: str
+    encoder: str | Embed
 
 
 class LiveModel:
@@ -44,17 +46,27 @@ class LiveModel:
     """
 
     def __init__(self, collection: Collection, options: TrainingOptions) -> None:
-        self._collection, self.options = collection, options
-        self.counted = count_texts(collection.documents.texts, None, options.method)
+        self._collection, self._options, texts = collection, options, collection.documents.texts
+        is_plain = method_named(options.method).is_plain
+        if options.encoder not in (AUTO, NO_ENCODER):
+            if is_plain:
+                raise GeflError(
+                    f"--method {options.method} uses no encoder. Leave one of them out."
+                )
+            choose_encoder(options.encoder, texts)  # a wrong name is refused before the page opens
+        self.counted = count_texts(texts, None, options.method)
         self.overview: Overview | None = None
         self.error: str | None = None
-        self.is_embedding = False
+        self.is_embedding = not is_plain and options.encoder != NO_ENCODER
+        self._encoder: str | Embed = NO_ENCODER
         self._changed = threading.Condition()
         self._wanted: _Inputs | None = None
         self._done: _Inputs | None = None
 
     def start(self, on_refit: Callable[[Overview], None]) -> None:
         threading.Thread(target=self._keep_refitting, args=[on_refit], daemon=True).start()
+        if self.is_embedding:
+            threading.Thread(target=self._embed, daemon=True).start()
 
     @property
     def is_refitting(self) -> bool:
@@ -62,8 +74,7 @@ class LiveModel:
 
     def request(self, words: Words, labels: dict[int, str]) -> None:
         with self._changed:
-            encoder = "none" if self.is_embedding else self.options.encoder
-            self._wanted = _Inputs(words, labels, encoder)
+            self._wanted = _Inputs(words, labels, self._encoder)
             self._changed.notify_all()
 
     def finished(self) -> Training:
@@ -71,8 +82,23 @@ class LiveModel:
         with self._changed:
             self._changed.wait_for(lambda: not (self.is_embedding or self.is_refitting))
             if not self.overview:
-                raise GeflError(self.error or "There is no model yet. Give the classes words.")
+                raise GeflError(self.error or "There is no model yet. Name some classes.")
             return self.overview.training
+
+    def _embed(self) -> None:
+        encoder = self._options.encoder
+        try:
+            if self.counted.embed(encoder):
+                # Predicting can need the embeddings of more documents than training does.
+                _ = self._train(_Inputs(_ANY_CLASSES, {}, encoder)).predictions
+            else:
+                encoder = NO_ENCODER
+        except Exception:  # the next refit meets it again, and tells the user
+            logging.exception("Embedding failed")
+        with self._changed:
+            self._encoder, self.is_embedding = encoder, False
+            if self._wanted:
+                self.request(self._wanted.words, self._wanted.labels)
 
     def _keep_refitting(self, on_refit: Callable[[Overview], None]) -> None:
         while True:
@@ -82,7 +108,8 @@ class LiveModel:
             inputs, overview, error = self._wanted, None, None
             assert inputs
             try:
-                if overview := self._refit(inputs):
+                if inputs.words.classes:
+                    overview = Overview(self._train(inputs), self._collection, self.overview)
                     on_refit(overview)
             except GeflError as refusal:
                 error = str(refusal)
@@ -93,9 +120,8 @@ class LiveModel:
                 self.overview, self.error, self._done = overview, error, inputs
                 self._changed.notify_all()
 
-    def _refit(self, inputs: _Inputs) -> Overview | None:
-        words, labels, _ = inputs
-        if not (words.keywords or len(set(labels.values())) > 1):
-            return None
-        training = train_on_counts(self.counted, words, self.options.method, labels)
-        return Overview(training, self._collection, self.overview)
+    def _train(self, inputs: _Inputs) -> Training:
+        (words, labels, encoder), (method, _, multi_label) = inputs, self._options
+        return train_on_counts(
+            self.counted, words, method, labels, encoder=encoder, multi_label=multi_label
+        )

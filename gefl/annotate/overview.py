@@ -7,11 +7,12 @@ import numpy as np
 
 from gefl.annotate.collection import Collection
 from gefl.annotate.server import Json
-from gefl.evaluation.diagnosis import summarise_classes
-from gefl.evaluation.scores import classes_in, evaluate_pairs
+from gefl.evaluation.scores import evaluate_pairs
 from gefl.model.explanation import learned_words
 from gefl.model.training import Training
 from gefl.render.training_report import training_warnings
+from gefl.supervision.knowledge import classes_in
+from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
 
 _LEARNED_WORDS = 6
@@ -30,36 +31,36 @@ class Overview:
         self, training: Training, collection: Collection, before: "Overview | None"
     ) -> None:
         self.training = training
-        self.predictions = training.model.predict_counts(training.counts)
+        self.predictions = training.predictions
         self.labels = np.array(self.predictions.labels(), dtype=object)
         self.confidence = self.predictions.confidence
         self.warnings = list(training_warnings(training))
-        _, counts, knowledge = training
+        has_keyword = training.knowledge.associations.votes(training.counts) > 0
         self._figures: Json = {
-            "classes": self._classes(),
-            "coverage": float(knowledge.associations.votes(counts).any(axis=1).mean()),
+            "classes": self._classes(has_keyword.mean(axis=0)),
+            "coverage": float(has_keyword.any(axis=1).mean()),
             "accuracy": self._accuracy(collection),
         }
         self.shown: Json = self._figures | {
             "version": next(_versions),
+            "uses_encoder": bool(training.features.embedded),
             "moved": before and int((self.labels != before.labels).sum()),
             "before": before and before._figures,
         }
 
-    def _classes(self) -> Json:
+    def _classes(self, coverage: Array) -> Json:
         model, _, knowledge = self.training
         most_keywords = int(knowledge.associations.classes.sum(axis=0).max())
         learned = learned_words(model, _LEARNED_WORDS + most_keywords)
+        shares = self.predictions.chosen.mean(axis=0)
         return {
-            summary.name: {
-                "share": summary.share,
-                "coverage": summary.coverage,
+            name: {
+                "share": float(shares[number]),
+                "coverage": float(coverage[number]),
                 "is_catch_all": number == knowledge.catch_all,
-                "learned": [e.term for e in learned[summary.name] if not e.is_keyword][
-                    :_LEARNED_WORDS
-                ],
+                "learned": [e.term for e in learned[name] if not e.is_keyword][:_LEARNED_WORDS],
             }
-            for number, summary in enumerate(summarise_classes(self.training, self.predictions))
+            for number, name in enumerate(model.classes)
         }
 
     def _accuracy(self, collection: Collection) -> float | None:

@@ -13,11 +13,11 @@ from pydantic import BaseModel
 from gefl.annotate.collection import Collection
 from gefl.annotate.overview import Overview
 from gefl.annotate.server import Json
-from gefl.evaluation.scores import classes_in
-from gefl.model.explanation import Evidence, explain
+from gefl.model.explanation import Evidence, Explanation, explain
 from gefl.model.text_model import TextModel
 from gefl.model.training import CountedTexts
 from gefl.supervision.editing.history import History, Labels
+from gefl.supervision.knowledge import classes_in
 from gefl.supervision.missing_words import near_spellings
 from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
@@ -77,8 +77,8 @@ class Review:
     def document(self, row: int, overview: Overview | None, history: History) -> Json:
         """The whole text, with its labels and the words for and against the model's."""
         shown = self.unlabelled(row) | self._labelled(row, overview, history)
-        if overview and overview.labels[row]:
-            shown["evidence"] = _evidence(overview.training.model, shown["text"])
+        if overview and overview.predictions.known[row]:
+            shown["reasons"] = _reasons(overview.training.model, shown["text"])
         return shown
 
     def unlabelled(self, row: int) -> Json:
@@ -91,7 +91,10 @@ class Review:
         assert self._counted.index
         patterns = Patterns([Pattern(word)], language)
         rows = self._counted.index.rows_with(patterns)
-        texts = [self._texts[row] for row in np.random.default_rng(0).permutation(rows)[:12]]
+        texts = [
+            self._counted.index.texts[row]
+            for row in np.random.default_rng(0).permutation(rows)[:12]
+        ]
         firsts = zip(texts, patterns.spans(texts) if texts else [], strict=True)
         snippets = dict.fromkeys(_around(text, *spans[0][:2]) for text, spans in firsts if spans)
         return {
@@ -154,24 +157,28 @@ class Review:
         return overview.confidence + (is_idle | ~overview.predictions.known)
 
 
-def _evidence(model: TextModel, text: str) -> Json:
-    """Each term comes with the forms in which the text has it, for the page to mark."""
-    why, forms = next(explain(model, [text], _EVIDENCE)), defaultdict(set)
+def _reasons(model: TextModel, text: str) -> list[Json]:
+    """For each label, the words for it and against it, with the forms that the text has them in."""
+    forms = defaultdict(set)
     if patterns := model.words.patterns:
         for start, end, name in patterns.spans([text[:_MAX_MARKED]])[0]:
             forms[name].add(text[start:end].lower())
 
-    def listed(terms: Sequence[Evidence]) -> list[Json]:
-        return [
-            each._asdict() | {"forms": sorted(forms[each.term] or [each.term])} for each in terms
-        ]
+    def side(words: Sequence[Evidence], sign: int, why: Explanation) -> list[Json]:
+        """The encoder's part stands among the words, by its weight, and has no term."""
+        listed = [e._asdict() | {"forms": sorted(forms[e.term] or [e.term])} for e in words]
+        listed += [{"term": None, "weight": why.meaning, "forms": []}] * (sign * why.meaning > 0)
+        return sorted(listed, key=lambda each: -abs(each["weight"]))
 
-    return {
-        "label": why.label,
-        "runner_up": why.runner_up,
-        "for": listed(why.supporting),
-        "against": listed(why.opposing),
-    }
+    first = next(explain(model, [text], _EVIDENCE // (1 + model.multi_label)))
+    reasons = []
+    for why in (first, *first.further):
+        label, rival = why.label, why.runner_up
+        sides = [side(why.supporting, 1, why), side(why.opposing, -1, why)]
+        if not label:  # no class applies, so tell of the one that came nearest
+            label, rival, sides = rival, label, sides[::-1]
+        reasons.append({"label": label, "rival": rival, "for": sides[0], "against": sides[1]})
+    return reasons
 
 
 def _searchable(texts: Sequence[str]) -> pl.Series:

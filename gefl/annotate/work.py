@@ -12,15 +12,15 @@ from gefl.annotate import downloads
 from gefl.annotate.collection import Collection
 from gefl.annotate.live_audit import LiveAudit
 from gefl.annotate.live_model import LiveModel, TrainingOptions
+from gefl.annotate.overview import Overview
 from gefl.annotate.review import Review, Selection
 from gefl.annotate.server import Json, create_app
 from gefl.annotate.word_queue import WordQueue
-from gefl.evaluation.scores import SEPARATOR
-from gefl.methods.registry import method_named
 from gefl.model.text_model import TextModel
 from gefl.supervision.editing.actions import Action, Saved, typed_name, typed_names
 from gefl.supervision.editing.history import History, Labels
 from gefl.supervision.editing.store import Store
+from gefl.supervision.knowledge import SEPARATOR
 from gefl.support.cache import digest
 from gefl.support.errors import GeflError
 
@@ -42,14 +42,13 @@ class WorkSession:
         classes: Sequence[str],
         options: TrainingOptions,
     ) -> None:
-        method_named(options.method)
         threadpool_limits(1, "blas")  # its idle threads spin, and would hold up answers and refits
         self._collection, self._store = collection, Store(words_path)
         self._multi_label = options.multi_label
         if not (self._store.read().words.classes or classes):
             classes = collection.label_names(SEPARATOR if options.multi_label else None)
-        self._store.add_classes(list(map(typed_name, classes)))
         self._model = LiveModel(collection, options)
+        self._store.add_classes(list(map(typed_name, classes)))
         self._queue = WordQueue(self._model.counted)
         self._review = Review(collection, self._model.counted, options.multi_label)
         self._word = lru_cache(64)(self._review.word)
@@ -74,7 +73,12 @@ class WorkSession:
         """All that every tab shows. It changes with an answer, an edit of the file or a refit."""
         words, history = saved = self._refresh()
         # Read in this order, a finished refit is never shown with the model before it.
-        is_refitting, overview = self._model.is_refitting, self._model.overview
+        model = self._model
+        is_embedding, is_refitting, overview = (
+            model.is_embedding,
+            model.is_refitting,
+            model.overview,
+        )
         word = self._queue.front([k.word for k in words.keywords], history.skipped["word"])
         return {
             "name": self._collection.name,
@@ -87,10 +91,10 @@ class WorkSession:
             "last_action": history.last_action,
             "lost": saved.lost,
             "is_refitting": is_refitting,
-            "is_embedding": self._model.is_embedding,
+            "is_embedding": is_embedding,
             "model": overview and overview.shown,
             "audit": self._audit.state(overview, history),
-            "warnings": [*self._warnings(saved), *(overview.warnings if overview else [])],
+            "warnings": [] if is_embedding else list(self._warnings(saved, overview)),
         }
 
     def words(self, text: str) -> list[Json]:
@@ -169,7 +173,7 @@ class WorkSession:
             and (self._multi_label or len(names) == 1)
         }
 
-    def _warnings(self, saved: Saved) -> Iterator[str]:
+    def _warnings(self, saved: Saved, overview: Overview | None) -> Iterator[str]:
         if self._model.error:
             yield self._model.error
         if unused := len(saved.history.labels) - len(self._usable(saved.history.labels, saved)):
@@ -177,6 +181,7 @@ class WorkSession:
                 f"{unused:,} of your labels are unused: their document or class is gone"
                 + ("." if self._multi_label else ", or they were given with --multi-label.")
             )
+        yield from overview.warnings if overview else []
 
 
 def _classes(saved: Saved) -> list[Json]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gefl.cli.options import documents_argument, method_option
+from gefl.cli.options import documents_argument, encoder_option, method_option, multi_label_option
 
 if TYPE_CHECKING:
     from gefl.corpora.documents import DocumentSource
@@ -18,6 +18,8 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @click.option("--classes", metavar="A,B", default="", help="Classes to start with or add.")
 @click.option("--label-column", metavar="NAME", help="True labels, only to show accuracy.")
 @method_option
+@encoder_option
+@multi_label_option
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: a free one]")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @click.option("--study", is_flag=True, help="Run the paper's timed user study.")
@@ -32,6 +34,8 @@ def label(
     words_path: Path | None,
     classes: str,
     method: str | None,
+    encoder: str,
+    multi_label: bool,
     port: int,
     no_browser: bool,
     study: bool,
@@ -39,9 +43,9 @@ def label(
     log: Path | None,
     length: int | None,
 ) -> None:
-    """Label words on a local page, and watch the classifier learn.
+    """Choose keywords, and check and correct a classifier, on a local page.
 
-    DOCS is as for `gefl train`, or the name of a corpus. Every answer is saved at once.
+    DOCS is as for `gefl train`. Every answer is saved at once.
 
     \b
     Examples:
@@ -51,6 +55,8 @@ def label(
     """
     if not study and (annotator or log or length):
         raise click.UsageError("--annotator, --log and --length go with --study.")
+    if study and multi_label:
+        raise click.UsageError("A study gives each document one class. Leave out --multi-label.")
     if not (study or words_path):
         raise click.UsageError("Name the file to keep your words in: --words FILE.")
 
@@ -71,7 +77,7 @@ def label(
         note(f"Preparing {len(collection):,} documents.")
         if words_path and not study:
             refuse_to_overwrite(saved_in := words_path, source.path)
-            options = TrainingOptions(method or DEFAULT_METHOD)
+            options = TrainingOptions(method or DEFAULT_METHOD, encoder, multi_label)
             app = WorkSession(collection, words_path, names, options).app()
         else:
             who = annotator or "anonymous"

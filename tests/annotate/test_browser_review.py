@@ -2,16 +2,22 @@
 
 import csv
 import re
+import threading
+from pathlib import Path
 
 from playwright.sync_api import expect
 
 CLASSES = ["account", "billing", "delivery", "faults"]
 
 
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name, exact=True).click()
+    return started.value.path()
+
+
 def downloaded(page, name):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=name).click()
-    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+    with download(page, name).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -116,3 +122,57 @@ def test_an_audit_hides_the_model_gives_an_interval_and_is_not_trained_on(
 
     assert downloaded(page, "Predictions") == before
     assert not any(row["label"] for row in downloaded(page, "Labelled documents"))
+
+
+def test_several_labels_are_given_one_key_at_a_time_and_train_again(page, press, open_work, gefl):
+    open_work(multi_label=True)
+    press("d")
+    first, pressed = open_id(page), page.locator("#choices [aria-pressed=true] bdi")
+    for name in set(pressed.all_text_contents()) ^ {"billing", "faults"}:
+        page.keyboard.press(str(CLASSES.index(name) + 1))
+    expect(pressed).to_have_text(["billing", "faults"])
+    press("Enter")
+    second = open_id(page)
+    for name in pressed.all_text_contents():
+        page.keyboard.press(str(CLASSES.index(name) + 1))
+    expect(pressed).to_have_count(0)
+    press("Enter")
+
+    page.get_by_role("button", name="Audit").click()
+    expect(page.get_by_text("Which classes apply?")).to_be_visible()
+    page.keyboard.type("13")
+    press("Enter")
+    expect(page.locator("#last-action")).to_contain_text("audited document as account, delivery")
+
+    labelled = {r["id"]: r["label"] for r in downloaded(page, "Labelled documents") if r["label"]}
+    assert labelled == {first: "billing|faults", second: "(none)"}
+    options = "--words", "words.yaml", "--label-column", "label", "--multi-label"
+    gefl("train", download(page, "Labelled documents"), "--format=csv", *options, "--out=m.gefl")
+    assert download(page, "Model").read_bytes() == Path("m.gefl").read_bytes()
+
+
+def test_the_page_works_while_embedding_and_then_goes_by_descriptions(page, serve, work_app):
+    may_finish = threading.Event()
+    kinds = [("apple", "pear", "plum", "fruit"), ("bus", "tram", "van", "vehicle")]
+
+    def encoder(texts):
+        may_finish.wait()
+        return [[sum(word in text for word in kind) for kind in kinds] + [0.1] for text in texts]
+
+    texts = [f"{word} {filler}" for kind in kinds for word in kind[:3] for filler in "abcdefgh"]
+    page.goto(serve(work_app("x: []\ny: []\n", texts, encoder=encoder)))
+    expect(page.locator("#model-status")).to_contain_text("learns from words alone")
+    for name, description in {"x": "A fruit", "y": "A vehicle"}.items():
+        page.get_by_label(f"Edit {name}").click()
+        page.get_by_label("Description").fill(description)
+        page.keyboard.press("Enter")
+        expect(page.locator("#classes")).to_contain_text(description)
+    with page.expect_download() as waiting:
+        page.get_by_role("button", name="Predictions").click()
+        expect(page.locator("#model-status")).to_contain_text("Your download starts when")
+        may_finish.set()
+    rows = csv.DictReader(waiting.value.path().read_text().splitlines())
+    assert [row["label"] for row in rows] == ["x"] * 24 + ["y"] * 24
+    expect(page.locator("#model-status")).to_contain_text("Up to date")
+    page.keyboard.press("d")
+    expect(page.locator(".reasons")).to_contain_text("overall meaning")

@@ -224,7 +224,7 @@ def test_an_input_method_keeps_its_keys_and_new_chinese_words_are_learned(page, 
     told(page, "Saved 世界杯 as 体育")
     expect(page.locator("#model-status")).to_contain_text("Up to date")
     learned = page.locator("#classes > li").first.locator(".learned").all_text_contents()
-    assert set("足球冠军") <= set("".join(learned))
+    assert {"足球", "冠军"} & set(learned)
     assert not [word for word in learned if word in "世界杯" or "世界" in word or "界杯" in word]
 
 

@@ -43,7 +43,7 @@ export function renderFigures() {
 const figure = (caption, value, difference) =>
   element("div", {}, element("b", {}, value ?? "–"), difference, element("small", {}, caption));
 
-function status({ model, is_refitting, is_embedding }) {
+function status({ classes, model, is_refitting, is_embedding }) {
   if (is_embedding) {
     const meanwhile = view.isDownloading
       ? "Your download starts when that is done."
@@ -51,6 +51,9 @@ function status({ model, is_refitting, is_embedding }) {
     return ["Embedding the documents…", meanwhile];
   }
   if (is_refitting) return [model ? "Updating…" : "Training…", "You can go on."];
-  if (!model) return ["No model yet.", "Give the classes some words."];
-  return ["Up to date.", "This is the model that you download."];
+  if (!model) return ["No model yet.", classes.length ? "" : "Name some classes."];
+  return [
+    "Up to date.",
+    `This is the model that you download.${model.uses_encoder ? "" : " It uses no encoder."}`,
+  ];
 }

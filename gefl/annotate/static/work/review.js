@@ -75,16 +75,16 @@ function render() {
     fill("item", notice("No documents here", "Choose others in the list, or search for less."));
     return;
   }
-  const { text, evidence } = view.document;
-  const marks = (side, name) => {
+  const { text, reasons = [] } = view.document;
+  const marks = (reason, side, name) => {
     const mark = { selector: `mark.${side}`, style: colourOf(name) };
-    return evidence[side].flatMap(({ forms }) => forms.map((form) => [form, mark]));
+    return reason[side].flatMap(({ forms }) => forms.map((form) => [form, mark]));
   };
-  const words = evidence && [
-    ...marks("for", evidence.label),
-    ...marks("against", evidence.runner_up),
+  const words = [
+    ...reasons.flatMap((reason) => marks(reason, "against", reason.rival)),
+    ...reasons.flatMap((reason) => marks(reason, "for", reason.label)),
   ];
-  fill("verdict", heading(view.document), reasons(evidence));
+  fill("verdict", heading(view.document), reasons.map(forAndAgainst));
   fill("item", prose(text, marker(view.selection.search, new Map(words))));
 }
 
@@ -129,23 +129,25 @@ function arrow(key, title, step) {
   return button;
 }
 
-function reasons(evidence) {
-  const word = ({ term, weight, is_keyword }) => {
-    const title = `${weight.toFixed(2)} in log odds`;
-    return is_keyword
-      ? element("span.chip", { title: `A keyword: ${title}` }, own(term))
-      : element("button.chip.learned.new", { title, onclick: () => askAboutWord(term) }, own(term));
-  };
-  const words = (caption, listed, name) =>
-    listed.length &&
-    element("div.chips", { style: colourOf(name) }, quiet(caption), listed.map(word));
-  return (
-    evidence &&
-    element(
-      "div.reasons",
-      {},
-      words("For", evidence.for, evidence.label),
-      words(["Against (", own(evidence.runner_up), ")"], evidence.against, evidence.runner_up),
-    )
+function forAndAgainst({ label, rival, for: supporting, against }) {
+  const side = (caption, words, name) =>
+    words.length &&
+    element("div.chips", { style: colourOf(name) }, quiet(caption), words.map(evidence));
+  return element(
+    "div.reasons",
+    {},
+    side(rival ? "For" : ["For ", own(label)], supporting, label),
+    side(rival ? ["Against (", own(rival), ")"] : "Against", against, rival),
   );
+}
+
+function evidence({ term, weight, is_keyword }) {
+  const title = `${Math.abs(weight).toFixed(2)} in log odds`;
+  if (term === null) {
+    const about = `What the encoder reads in the text as a whole: ${title}`;
+    return element("i.chip", { title: about }, "overall meaning");
+  }
+  return is_keyword
+    ? element("span.chip", { title: `A keyword: ${title}` }, own(term))
+    : element("button.chip.learned.new", { title, onclick: () => askAboutWord(term) }, own(term));
 }
