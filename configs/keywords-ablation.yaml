@@ -1,39 +1,18 @@
 title: The default recipe, less one stage at a time
 description: >
-  The nine keyword tasks; webkb skewed 20:1; webkb with keyword lists of uneven length; and one
-  class of thucnews against a catch-all.
+  Six short-text tasks and two older ones, and one class of Chinese headlines against a catch-all.
+  Each is fitted without labels and scored on the same documents.
 order: 24
 
 settings: {split: none, measure: confidence, trainer: auto-without}
 datasets:
-  ng20: &newsgroups {corpus: 20news-bydate, part: subject-and-body, words_file: words/ng20.yaml}
-  ng17-names:
-    <<: *newsgroups
-    words_file: words/ng17-names.yaml
-    classes:
-      [alt.atheism, comp.graphics, comp.os.ms-windows.misc, comp.sys.ibm.pc.hardware,
-       comp.sys.mac.hardware, comp.windows.x, rec.autos, rec.motorcycles, rec.sport.baseball,
-       rec.sport.hockey, sci.crypt, sci.electronics, sci.med, sci.space, soc.religion.christian,
-       talk.politics.guns, talk.politics.mideast]
-  ng5-names:
-    <<: *newsgroups
-    words_file: words/ng5-names.yaml
-    classes:
-      computer: [comp]
-      sports: [rec]
-      science: [sci]
-      politics: [talk.politics]
-      religion: [alt.atheism, soc.religion.christian, talk.religion.misc]
-  ibm-mac:
-    <<: *newsgroups
-    words_file: words/ibm-mac.yaml
-    classes: [comp.sys.ibm.pc.hardware, comp.sys.mac.hardware]
-  ag-names: {corpus: ag-news, words_file: words/ag-names.yaml}
-  thucnews: {words_file: words/thucnews.yaml}
-  webkb: {words_file: words/webkb.yaml}
-  movie: {corpus: movie-reviews, words_file: words/movie.yaml}
+  airline: {words_file: words/airline.yaml}
+  banking77: {words_file: words/banking77.yaml}
+  cfpb: {words_file: words/cfpb.yaml}
+  trec: {words_file: words/trec.yaml}
+  tweet-emotion: {words_file: words/tweet-emotion.yaml}
   sms: {corpus: sms-spam, words_file: words/sms.yaml}
-  webkb-skewed: {corpus: webkb, words_file: words/webkb.yaml, stress: skewed}
+  ag-names: {corpus: ag-news, words_file: words/ag-names.yaml}
   webkb-uneven-words: {corpus: webkb, words_file: words/webkb-uneven.yaml}
   game-or-other:
     corpus: thucnews
@@ -45,17 +24,20 @@ datasets:
 methods:
   auto:
   no-latent-start: {without: latent_start}
+  no-names: {without: names}
   no-even-classes: {without: even_classes}
   no-self-training: {without: self_training}
   no-votes: {without: votes}
   no-discriminant: {without: discriminant}
+  no-neighbours: {without: neighbours}
   no-skew: {without: skew}
   no-catch-all-share: {without: catch_all_share}
   no-calibration: {without: calibration}
 
 views:
-  - where: &nine
-      dataset: [ng20, ng17-names, ng5-names, ibm-mac, ag-names, thucnews, webkb, movie, sms]
+  - {rows: [dataset], mean_row: true}
+  - name: calibration
+    title: Calibration error
+    metric: calibration_error
+    where: {method: [auto, no-calibration]}
     mean_row: true
-  - {name: calibration, title: Calibration error, metric: calibration_error, where: *nine, mean_row: true}
-  - {name: uneven, title: Uneven tasks, where: {dataset: [webkb-skewed, webkb-uneven-words, game-or-other]}}

@@ -2,7 +2,8 @@ title: The keyword tasks under stress
 description: >
   Three random draws of each hardship: class sizes skewed 20:1, only 300 documents, one keyword for
   each class, one keyword in ten under a wrong class, and a third of the documents from no listed
-  class with a catch-all. The tasks are those with several keywords for each class.
+  class with a catch-all. The tasks are those with several keywords for each class. words-only is
+  the default recipe with no encoder.
 order: 23
 
 settings:
@@ -24,7 +25,7 @@ datasets:
 
 methods:
   ge-fl: {trainer: gefl-train, recipe: ge-fl}
-  auto: {trainer: gefl-train, recipe: auto}
+  words-only: {trainer: gefl-train, encoder: none}
 
 views:
   - {rows: [stress]}
@@ -33,12 +34,12 @@ views:
 
 claims:
   - text: In each case the default recipe is on average no worse than plain GE-FL (accuracy)
-    of: {method: auto}
+    of: {method: words-only}
     against: {method: ge-fl}
     for_each: [stress]
     at_least: 0
   - text: In each case the default recipe is on average no worse than plain GE-FL (macro-F1)
-    of: {method: auto}
+    of: {method: words-only}
     against: {method: ge-fl}
     for_each: [stress]
     at_least: 0

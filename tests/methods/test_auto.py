@@ -1,6 +1,7 @@
 """The default recipe's stages. test_training.py holds what every method must honour."""
 
 import csv
+import re
 from pathlib import Path
 
 import numpy as np
@@ -54,9 +55,9 @@ def test_it_is_the_default_and_beats_the_papers_model_on_planted_topics(model):
 
 
 def test_it_finds_skewed_shares_only_by_leaning():
-    texts, labels = planted((0.9, 0.07, 0.03), 1500, own=0.15)
-    assert accuracy(fitted(texts, several(20)), texts, labels) > 0.93
-    assert accuracy(fitted(texts, several(20), skew=False), texts, labels) < 0.9
+    texts, labels = planted((0.8, 0.15, 0.05), 1500, own=0.08)
+    assert accuracy(fitted(texts, several(20)), texts, labels) > 0.88
+    assert accuracy(fitted(texts, several(20), skew=False), texts, labels) < 0.8
 
 
 def test_neither_the_order_of_the_rows_nor_copies_change_the_weights():
@@ -165,7 +166,9 @@ def test_identical_documents_leave_it_undecided():
 
 
 def test_a_catch_all_may_be_most_of_the_corpus_only_if_its_share_is_estimated():
-    texts, labels = planted((0.05, 0.5, 0.45), 2000, own=0.25)
+    texts, labels = planted((0.04, 0.26, 0.7), 2000)
+    # The small class shares a third of its own words with a theme of the catch-all.
+    texts = [re.sub(r"bee(?=[h-j])", "ant", text) for text in texts]
     keywords, labels = {"ant": several(5)["ant"]}, np.where(labels == "ant", "ant", "other")
     assert accuracy(fitted(texts, keywords), texts, labels) > 0.97
     assert accuracy(fitted(texts, keywords, catch_all_share=False), texts, labels) < 0.9

@@ -1,11 +1,13 @@
+import io
 import pickle
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.ensemble import VotingClassifier
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
@@ -58,3 +60,42 @@ def test_misuse(tickets, keywords):
     keywords["billing"].append("paymant")
     with pytest.warns(UserWarning, match="near: payment"):
         KeywordClassifier(keywords).fit(tickets[0])
+
+
+def test_numbered_classes_come_back_from_a_file(tickets, keywords):
+    numbered = dict(zip([10, 2, 1, 0], keywords.values(), strict=True))
+    classifier = KeywordClassifier(numbered).fit(tickets[0])
+    classifier.save(file := io.BytesIO())
+    again = KeywordClassifier.load(file)
+    assert again.classes_.tolist() == [0, 1, 2, 10]
+    assert np.array_equal(again.predict_proba(tickets[0]), classifier.predict_proba(tickets[0]))
+    against_rest = KeywordClassifier({1: keywords["billing"]}).fit(tickets[0])
+    assert against_rest.predict(["invoice refund", "parcel courier"]).tolist() == [1, 0]
+
+
+def test_minus_one_is_no_label_unless_it_is_a_class(tickets, keywords):
+    texts, two = tickets[0], [keywords["billing"], keywords["delivery"]]
+    plain = KeywordClassifier(dict(enumerate(two))).fit(texts)
+    unlabelled = KeywordClassifier(dict(enumerate(two)), use_labels=True).fit(
+        texts, np.full(600, -1)
+    )
+    assert np.array_equal(unlabelled.predict_proba(texts), plain.predict_proba(texts))
+    signed = KeywordClassifier(dict(zip([-1, 1], two, strict=True)), use_labels=True)
+    assert np.mean(signed.fit(texts, np.full(600, -1)).predict(texts) == -1) > 0.95
+
+
+def test_a_text_with_no_known_word_is_not_classed_silently(tickets, keywords):
+    classifier = KeywordClassifier({"billing": keywords["billing"], "rest": []}).fit(tickets[0])
+    with pytest.warns(UserWarning, match="2 texts have no known word"):
+        assert classifier.predict(["", "zzz"]).tolist() == ["rest", "rest"]
+
+
+@pytest.mark.parametrize("use_labels", [False, True])
+def test_scikit_learns_ensembles_may_number_the_classes(tickets, keywords, use_labels):
+    texts, labels = np.array(tickets[0]), np.array(tickets[1])
+    classifier = KeywordClassifier(keywords, use_labels=use_labels)
+    chances = cross_val_predict(classifier, texts, labels, cv=2, method="predict_proba")
+    assert np.mean(np.unique(labels)[chances.argmax(axis=1)] == labels) > 0.85
+    for voting in "hard", "soft":
+        ensemble = VotingClassifier([("a", classifier), ("b", clone(classifier))], voting=voting)
+        assert ensemble.fit(texts, labels).score(texts, labels) > 0.85

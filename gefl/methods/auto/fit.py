@@ -11,7 +11,7 @@ from gefl.methods.auto.recipe import FEW_DOCUMENTS, FULL_RECIPE, Recipe
 from gefl.methods.auto.self_training import SelfTraining
 from gefl.methods.auto.several_labels import fit_several, with_a_rival
 from gefl.methods.auto.shares import offsets_for_shares
-from gefl.methods.auto.start import Views, class_similarities, first_guess
+from gefl.methods.auto.start import Views, class_vectors, first_guess
 from gefl.methods.auto.student import Lesson, fit_student, honour_statements
 from gefl.methods.ge_fl import fit_ge_fl
 from gefl.methods.scorer import Features, Meaning, Scorer, familiar_shares, term_sizes
@@ -47,8 +47,8 @@ def fit_auto(features: Features, knowledge: Knowledge, recipe: Recipe = FULL_REC
     known = with_a_rival(known) if known.multi_label else known
     # Threaded BLAS would make the model depend on the number of cores.
     with threadpool_limits(1, user_api="blas"):
-        similarities = class_similarities(embedded, known) if embedded and recipe.names else None
-        views = Views(words, sample.latent, embedded, similarities)
+        names = class_vectors(embedded, known) if embedded and recipe.names else None
+        views = Views(words, sample.latent, embedded, names)
         training = SelfTraining(views, known, sample.copies, recipe)
         start = first_guess(views, known, recipe)
         logits, accuracy = training.run(start), None
@@ -62,11 +62,11 @@ def fit_auto(features: Features, knowledge: Knowledge, recipe: Recipe = FULL_REC
             accuracy = expected_accuracy(training, start, logits)
             model = _finished(fit_student(training, logits, lesson), lesson, accuracy, recipe)
 
-    by_words, by_meaning = np.split(model.weights, [words.shape[1]])
+    by_words, by_meaning = np.split(model.weights.astype(np.float32), [words.shape[1]])
     familiar = familiar_shares(sample.texts, counts, term_sizes(features.vocabulary, weighting))
     return Scorer(
         weighting,
-        LinearModel(by_words, model.intercept),
+        LinearModel(by_words, model.intercept.astype(np.float32)),
         Meaning(embedded.vectors.mean(axis=0), by_meaning)
         if embedded and len(by_meaning)
         else None,

@@ -73,6 +73,8 @@ class Recipe:
     guess_weight: float = 1.0
     label_weight: float = 30.0
     """In the final fit, of a guessed label and of a known one, against a prior of variance 1."""
+    small_corpus_boost: float = 5.0
+    """How many times more the similarity to a class counts there, in the smallest corpus."""
     base_weight: float = 0.7
     """Of self-training's linear parts, from which the final fit starts."""
     labels_to_halve_guesses: float = 20.0

@@ -98,14 +98,11 @@ def fit_several(
     base = LinearModel(zeros, np.log(rates / (1 - rates)).astype(np.float32))
     model = corrected(base, lesson.inputs, _logistic(targets, weights), closely=bool(len(rows)))
 
-    wanted = targets.mean(axis=0) + missed[:n_classes] * lesson.trust_in_guesses(recipe)
-    if len(rows):
-        seen = len(rows) / (len(rows) + recipe.labels_to_halve_guesses * n_classes)
-        wanted += seen * (knowledge.labels.mean(axis=0) - wanted)
-    wanted = np.where(np.isnan(knowledge.shares), wanted, knowledge.shares)
-    model = LinearModel(
-        model.weights, model.intercept - _thresholds(lesson.inputs.logits(model), wanted)
-    )
+    # With enough labels, the fit's own probability of one half is the best threshold.
+    is_known, trust = ~np.isnan(knowledge.shares), lesson.trust_in_guesses(recipe)
+    wanted = np.where(is_known, knowledge.shares, targets.mean(axis=0) + missed[:n_classes])
+    shifts = _thresholds(lesson.inputs.logits(model), wanted) * np.where(is_known, 1, trust)
+    model = LinearModel(model.weights, model.intercept - shifts)
     is_stated = (
         knowledge.against | ~np.isnan(knowledge.stated) | ~np.isnan(knowledge.bounds[..., 0])
     )

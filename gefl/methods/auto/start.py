@@ -5,6 +5,7 @@ class's name speaks for the documents nearest to it.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -33,8 +34,15 @@ class Views:
     """(documents, terms) tf-idf."""
     latent: LatentSpace
     embedded: Embedded | None
-    similarities: Array | None
-    """(documents read, classes) the cosine of a document's embedding to a class's."""
+    class_vectors: Array | None
+    """(dimensions, classes) where each class lies among the embeddings."""
+
+    @cached_property
+    def similarities(self) -> Array | None:
+        """(documents read, classes) the cosine of a document's embedding to a class's."""
+        if self.embedded is None or self.class_vectors is None:
+            return None
+        return self.embedded.places[: self.read] @ self.class_vectors
 
     @property
     def read(self) -> int:
@@ -67,8 +75,8 @@ def first_guess(views: Views, knowledge: Knowledge, recipe: Recipe) -> Array:
     return by_words + (1 - unseen) * fitted(both, terms)
 
 
-def class_similarities(embedded: Embedded, knowledge: Knowledge) -> Array:
-    """(documents read, classes) cosines; 0 for a class of which nothing is said.
+def class_vectors(embedded: Embedded, knowledge: Knowledge) -> Array:
+    """(dimensions, classes) unit vectors; zeros for a class of which nothing is said.
 
     A class's vector is the sum of four: its name's, its description's, the mean of its keywords',
     and that of "name: keywords". What all classes have in common is taken from each.
@@ -84,7 +92,7 @@ def class_similarities(embedded: Embedded, knowledge: Knowledge) -> Array:
     vectors = np.zeros((len(knowledge.classes), embedded.vectors.shape[1]), np.float32)
     all_texts = sorted({text for kind in kinds for its in kind.values() for text in its})
     if not all_texts:
-        return embedded.places[: len(embedded.vectors)] @ vectors.T
+        return vectors.T
     vector_of = dict(zip(all_texts, embed(all_texts, embedded.encoder), strict=True))
     everything = np.mean(list(vector_of.values()), axis=0)
     is_alone = len({number for kind in kinds for number in kind}) == 1
@@ -94,7 +102,7 @@ def class_similarities(embedded: Embedded, knowledge: Knowledge) -> Array:
         vectors[list(kind)] += unit_length(
             means - (embedded.vectors.mean(axis=0) if is_alone else centre)
         )
-    return embedded.places[: len(embedded.vectors)] @ unit_length(vectors).T
+    return unit_length(vectors).T
 
 
 def nearest_documents(similarities: Array, count: int) -> Array:

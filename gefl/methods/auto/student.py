@@ -7,11 +7,12 @@ The student learns to do without them, and has the last word on the user's own l
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
+from gefl.learn.damping import Damping
 from gefl.learn.fit import fit_linear
-from gefl.learn.lbfgs import Stopping
+from gefl.learn.lbfgs import Stopping, minimise
 from gefl.learn.linear import LinearModel
+from gefl.learn.spaces import WeightSpace
 from gefl.learn.terms import Term, generalized_expectation, likelihood, total
 from gefl.methods.auto.recipe import Recipe
 from gefl.methods.auto.self_training import SelfTraining
@@ -52,11 +53,27 @@ class Inputs:
     def width(self) -> int:
         return self.words.shape[1] + (0 if self.embeddings is None else self.embeddings.shape[1])
 
-    def joined(self) -> Matrix:
-        if self.embeddings is None:
-            return self.words
-        scaled = sparse.csr_array(self.embedding_scale * self.embeddings)
-        return sparse.hstack([self.words, scaled], format="csr")
+
+class _BothViews(WeightSpace):
+    """The optimiser's vector for words and embeddings: a sparse product beside a dense one."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        super().__init__(inputs.words)
+        none = np.zeros((inputs.words.shape[0], 0), np.float32)
+        self._scale = inputs.embedding_scale
+        self._dense = none if inputs.embeddings is None else self._scale * inputs.embeddings
+
+    def from_documents(self, coefficients: Array) -> Array:
+        return np.vstack([self._dense.T @ coefficients, super().from_documents(coefficients)])
+
+    def logits(self, vector: Array) -> Array:
+        by_meaning, by_words = np.split(vector, [self._dense.shape[1]])
+        return self._dense @ by_meaning + super().logits(by_words)
+
+    def model(self, vector: Array) -> LinearModel:
+        by_meaning, by_words = np.split(vector, [self._dense.shape[1]])
+        model = super().model(by_words)
+        return LinearModel(np.vstack([model.weights, self._scale * by_meaning]), model.intercept)
 
 
 @dataclass(frozen=True)
@@ -82,9 +99,8 @@ class Lesson:
         moved = np.where(places < n_guessed, places, size)
         moved[beyond] = np.arange(n_guessed, size)
 
-        inputs = Inputs(
-            weighting.apply(features.counts[np.append(sample.rows[:n_guessed], beyond)])
-        )
+        rows = np.append(sample.rows[:n_guessed], beyond)
+        inputs = Inputs(weighting.apply(features.counts[rows]))
         if embedded:
             vectors = embedded.vectors
             if len(beyond):
@@ -109,7 +125,7 @@ def fit_student(training: SelfTraining, logits: Array, lesson: Lesson) -> Linear
     intercept = np.log(soft_labels.sum(axis=0) + 1)
     if lesson.inputs.embeddings is not None:
         by_meaning = training.embedding_model(soft_labels[: lesson.n_guessed])
-        weights = np.vstack([weights, by_meaning.weights])
+        weights = np.vstack([weights, by_meaning.weights + _by_names(training)])
         intercept += by_meaning.intercept
     intercept -= intercept.mean()
 
@@ -125,12 +141,22 @@ def fit_student(training: SelfTraining, logits: Array, lesson: Lesson) -> Linear
     return LinearModel(model.weights + rest * weights, model.intercept + rest * intercept)
 
 
+def _by_names(training: SelfTraining) -> Array | float:
+    """Weights toward the classes' own vectors: the fewer the documents, the more they must do."""
+    recipe, views = training.recipe, training.views
+    if views.embedded is None or views.class_vectors is None:
+        return 0
+    scarcity = max(0, 1 - views.read / recipe.documents_for_embeddings)
+    boost = recipe.small_corpus_boost * scarcity * (1 - views.embedded.cut_share)
+    return recipe.similarity_weight * (1 + boost) * views.class_vectors
+
+
 def corrected(base: LinearModel, inputs: Inputs, loss: Term, closely: bool) -> LinearModel:
     """`base` plus the smallest change to its weights, under a unit prior, that lowers the loss."""
     offsets, stopping = inputs.logits(base), Stopping() if closely else _ROUGHLY
-    terms = [lambda logits: loss(offsets + logits)]
-    change = fit_linear(inputs.joined(), offsets.shape[1], terms, stopping=stopping)
-    change.weights[inputs.words.shape[1] :] *= inputs.embedding_scale
+    space = _BothViews(inputs)
+    minimum = minimise(space, Damping(), lambda x: loss(offsets + x), offsets.shape, 1, stopping)
+    change = space.model(minimum.vector)
     return LinearModel(base.weights + change.weights, base.intercept + change.intercept)
 
 
