@@ -1,4 +1,4 @@
-"""What a training run says about the words: coverage, shares, and words worth a second look."""
+"""What a training run says about the keywords: what they matched, and which look wrong."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,12 +7,10 @@ import numpy as np
 import polars as pl
 
 from gefl.methods.registry import method_named
-from gefl.model.text_model import Predictions
 from gefl.model.training import Training
 from gefl.supervision.associations import Associations
 from gefl.support.arrays import Array, Matrix
 from gefl.text.boilerplate import SAMPLE_SIZE, find_boilerplate
-from gefl.text.embeddings import unit_length
 from gefl.text.vocabulary import document_frequencies
 from gefl.text.weighting import tf_idf
 
@@ -25,28 +23,10 @@ _MAX_JUDGED = 300
 _COMMON = 0.5
 
 
-class ClassSummary(NamedTuple):
-    name: str
-    keywords: int
-    """Those that occur."""
-    coverage: float
-    """The share of the documents that have one of them."""
-    share: float
-    """The share of the documents that the model gives to the class."""
-
-
 class Doubt(NamedTuple):
     term: str
     reason: str
     is_everywhere: bool
-
-
-def summarise_classes(training: Training, predictions: Predictions) -> list[ClassSummary]:
-    associations, classes = training.knowledge.associations, training.model.classes
-    coverage = (associations.votes(training.counts) > 0).mean(axis=0)
-    given = np.bincount(predictions.best[predictions.known], minlength=len(classes))
-    figures = associations.classes.sum(axis=0), coverage, given / len(predictions.known)
-    return list(map(ClassSummary, classes, *(figure.tolist() for figure in figures)))
 
 
 def matched_forms(training: Training) -> dict[str, dict[str, int]]:
@@ -137,7 +117,7 @@ def _likenesses(counts: Matrix, associations: Associations) -> Iterator[tuple[in
     terms = np.argsort(-frequencies, kind="stable")[:_MAX_TERMS]
     features = tf_idf(counts).apply(counts)[:, terms]
     members = (associations.votes(counts) > 0).astype(np.float32)
-    totals, sizes, centre = (features.T @ members).T, members.sum(axis=0), features.mean(axis=0)
+    totals, sizes, centre = features.T @ members, members.sum(axis=0), features.mean(axis=0)
     holders, n_documents = (
         counts[:, associations.columns].tocsc(),
         frequencies[associations.columns],
@@ -146,9 +126,12 @@ def _likenesses(counts: Matrix, associations: Associations) -> Iterator[tuple[in
     order = np.argsort(-n_documents, kind="stable")
     for word in order[is_judged[order]][:_MAX_JUDGED].tolist():
         rows = holders.indices[slice(*holders.indptr[word : word + 2])]
-        its, others = features[rows], sizes - members[rows].sum(axis=0)
-        classes = (totals - (its.T @ members[rows]).T) / np.maximum(others, 1)[:, None]
-        means = np.vstack([its.mean(axis=0), classes]) - centre
-        means[:, terms == associations.columns[word]] = 0
-        directions = unit_length(means)
-        yield word, np.where(others >= _MIN_DOCUMENTS / 2, directions[1:] @ directions[0], np.nan)
+        its, others = features[rows].T, sizes - members[rows].sum(axis=0)
+        # Sums serve as well as means, since a cosine ignores length.
+        own = its @ np.ones(len(rows), np.float32) - len(rows) * centre
+        classes = totals - its @ members[rows]
+        classes -= np.outer(centre, others)
+        own[itself := terms == associations.columns[word]] = classes[itself] = 0
+        lengths = np.sqrt(np.einsum("tc,tc->c", classes, classes) * (own @ own))
+        cosines = own @ classes / np.maximum(lengths, 1e-12)
+        yield word, np.where(others >= _MIN_DOCUMENTS / 2, cosines, np.nan)
