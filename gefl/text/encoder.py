@@ -76,8 +76,12 @@ class Encoder:
         ids, runtime = self.token_ids(texts), self._runtime
         first_only = self._json(_POOLING).get("pooling_mode_cls_token", False)
 
+        is_relative = self._json("config.json").get("model_type") == "mpnet"  # see the conversion
+
         def pooled(rows: list[int]) -> Array:
-            states = np.array(runtime.forward_batch([ids[row] for row in rows]).last_hidden_state)
+            positions = [list(range(len(ids[row]))) for row in rows] if is_relative else None
+            output = runtime.forward_batch([ids[row] for row in rows], token_type_ids=positions)
+            states = np.array(output.last_hidden_state)
             return states[:, 0] if first_only else states.mean(axis=1)
 
         batches = list(_equally_long(ids))

@@ -56,12 +56,16 @@ def convert(weights_file: Path, config: dict[str, Any], folder: Path) -> None:
     """Write the converted model into `folder`. A part that the weights lack raises a KeyError."""
     family, weights = FAMILIES[config["model_type"]], _weights(weights_file)
     heads = config.get("num_attention_heads") or config["n_heads"]
+    is_relative = _RELATIVE_BIAS in weights
     encoder = specs.TransformerEncoderSpec(
         config.get("num_hidden_layers") or config["n_layers"],
         heads,
         pre_norm=False,
         activation=specs.Activation[_ACTIVATIONS[config.get("hidden_act") or config["activation"]]],
         layernorm_embedding=True,
+        relative_attention_bias=is_relative,
+        num_source_embeddings=1 + is_relative,
+        embeddings_merge=specs.EmbeddingsMerge.ADD,
     )
 
     def set_linear(spec: Any, prefix: str, names: str) -> None:
@@ -78,7 +82,10 @@ def convert(weights_file: Path, config: dict[str, Any], folder: Path) -> None:
     # Every token is of the first type, so that type's vector can join the positions'.
     first_type = weights.get("embeddings.token_type_embeddings.weight", np.zeros(1, np.float32))[0]
     positions = weights["embeddings.position_embeddings.weight"][family.first_position :]
-    encoder.position_encodings.encodings = positions + first_type
+    if is_relative:  # the runtime then adds no positions, so they are passed as token types
+        encoder.embeddings[1].weight = positions
+    else:
+        encoder.position_encodings.encodings = positions + first_type
     set_norm(encoder.layernorm_embedding, "embeddings", "LayerNorm")
     for number, layer in enumerate(encoder.layer):
         prefix, attention = f"{family.layer}.{number}", layer.self_attention
@@ -88,7 +95,7 @@ def convert(weights_file: Path, config: dict[str, Any], folder: Path) -> None:
         set_linear(layer.ffn.linear_0, prefix, family.widened)
         set_linear(layer.ffn.linear_1, prefix, family.narrowed)
         set_norm(layer.ffn.layer_norm, prefix, family.narrowed_norm)
-        if _RELATIVE_BIAS in weights:
+        if is_relative:
             attention.relative_attention_bias = weights[_RELATIVE_BIAS]
             attention.relative_attention_max_distance = np.int32(128)
 
