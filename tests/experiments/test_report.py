@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from scipy.stats import ttest_rel
 
-from gefl.experiments.presentation import Claim
+from gefl.experiments.presentation import Claim, View
 from gefl.experiments.reporting.claims import judge
 from gefl.experiments.reporting.report import save_results
-from gefl.experiments.reporting.tables import as_markdown
+from gefl.experiments.reporting.tables import as_markdown, build_table
 from gefl.experiments.results import Manifest, Results
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -148,3 +148,12 @@ def test_damaged_or_newer_results(gefl, tmp_path, text, message):
 
 def test_text_stays_text_in_markdown():
     assert as_markdown("<b>|[a](b)\n*c* macro_f1") == r"\<b\>\|\[a\](b) \*c\* macro_f1"
+
+
+def test_published_words_stand_beside_ours():
+    keys = ["dataset", "method", "word", "label"]
+    runs = [("d", "m", word, "x", share, "0") for word, share in (("a", 1), ("b", 1), ("c", 0.5))]
+    manifest = Manifest(name="x", config={}, keys=keys, metrics=["accuracy"])
+    agreed = Results(manifest, pd.DataFrame(runs, columns=[*keys, "accuracy", "trial"]))
+    table = build_table(agreed, View(kind="words", published={"d": {"x": ["b", "c"], "y": ["e"]}}))
+    assert table.rows == [["d", "x", "a, b", "b, c", "b"], ["d", "y", "", "e", ""]]
