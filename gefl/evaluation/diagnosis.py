@@ -131,7 +131,8 @@ def _likenesses(counts: Matrix, associations: Associations) -> Iterator[tuple[in
         own = its @ np.ones(len(rows), np.float32) - len(rows) * centre
         classes = totals - its @ members[rows]
         classes -= np.outer(centre, others)
-        own[itself := terms == associations.columns[word]] = classes[itself] = 0
+        itself = terms == associations.columns[word]
+        own[itself] = classes[itself] = 0
         lengths = np.sqrt(np.einsum("tc,tc->c", classes, classes) * (own @ own))
         cosines = own @ classes / np.maximum(lengths, 1e-12)
         yield word, np.where(others >= _MIN_DOCUMENTS / 2, cosines, np.nan)

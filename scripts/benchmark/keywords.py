@@ -27,7 +27,10 @@ def patterns(folder: Path, documents: int = 1_000_000) -> Rows:
     }
     for name, words in lists.items():
         started = time.perf_counter()
-        vocabulary = count_texts(texts, words, "ge-fl").vocabulary
+        if words.literal:
+            vocabulary = build_vocabulary(texts, keep=set(words.terms.values()))[0]
+        else:
+            vocabulary = count_texts(texts, words, "ge-fl").vocabulary
         counted = time.perf_counter()
         vocabulary.count(texts)
         times = np.diff([started, counted, time.perf_counter()])
