@@ -53,6 +53,8 @@ class Scorer:
     """A text's logits shrink if its known terms make up less than this share of its characters."""
     agreement: float | None = None
     """The accuracy to expect, going by how well the method's views agree. It is not saved."""
+    scarce: tuple[str, ...] = ()
+    """The classes that were kept small, as the documents show no sign of them. Not saved."""
 
 
 def term_sizes(vocabulary: Vocabulary, weighting: Weighting) -> Array:

@@ -8,7 +8,8 @@ from gefl.model.training import Training
 from gefl.render.keyword_report import boilerplate_warnings, keyword_matches, keyword_warnings
 from gefl.support.terminal import printable, text_table
 
-_LOW_AGREEMENT = 0.65
+_LOW_AGREEMENT = 0.55
+"""Of the way from chance to certainty."""
 _SWALLOWING = 0.9
 _PASSAGE_CHARACTERS = 60
 _MAX_PASSAGES = 3
@@ -40,9 +41,10 @@ def training_alarms(training: Training) -> Iterator[str]:
     """Reasons to distrust the whole model."""
     yield from boilerplate_warnings(training)
     model, knowledge, shares = training.model, training.knowledge, training.predicted_shares
-    if (agreement := model.scorer.agreement) is not None and agreement < _LOW_AGREEMENT:
+    agreement, chance = model.scorer.agreement, 1 / len(shares)
+    if agreement is not None and agreement < chance + _LOW_AGREEMENT * (1 - chance):
         yield (
-            f"The model's views of the documents disagree widely: expect only about "
+            f"The model's views of the documents disagree widely: expect at most about "
             f"{round(agreement * 20) / 20:.0%} of the labels to be right. Add keywords, "
             "descriptions or labels, and measure it with `gefl audit`."
         )
@@ -52,6 +54,11 @@ def training_alarms(training: Training) -> Iterator[str]:
         yield (
             f"'{model.classes[largest]}' takes {shares[largest]:.0%} of the documents. If it is "
             "not so large, give the other classes more keywords, or give it its `share`."
+        )
+    if scarce := model.scorer.scarce:
+        yield (
+            f"The documents show little sign of {', '.join(scarce)}, which is kept small. If that "
+            "is wrong, give it better keywords or its `share`."
         )
     is_known = knowledge.associations.classes.sum(axis=0) + knowledge.labels.sum(axis=0)
     blank = [c for c in model.words.wordless_classes if not is_known[model.classes.index(c)]]

@@ -17,6 +17,8 @@ _POWER_STEPS = 4
 _NEGLIGIBLE = 1e-3
 _PIECE_LENGTHS = (3, 4, 5)
 _PIECE_STARTS = range(14)
+_WHOLE_WORD = 0.55
+"""The part of a term that it shares with no other, so that 'who' and 'where' stay apart."""
 
 
 class LatentSpace(NamedTuple):
@@ -70,11 +72,15 @@ def word_pieces(terms: Sequence[str]) -> Matrix:
         for n in _PIECE_LENGTHS
         for start in _PIECE_STARTS
     ]
-    cells = pl.concat([marked.select("row", term + "!"), *runs]).select(
-        (1 / pl.len().over("row").sqrt()).cast(pl.Float32), "row", term.rank("dense") - 1
+    cells = pl.concat(runs).select(
+        ((1 - _WHOLE_WORD) / pl.len().over("row")).sqrt().cast(pl.Float32),
+        "row",
+        term.rank("dense"),
     )
     values, rows, columns = (column.to_numpy() for column in cells)
-    return sparse.csr_array((values, (rows, columns)), (len(terms), columns.max(initial=0) + 1))
+    parts = sparse.csr_array((values, (rows, columns)), (len(terms), columns.max(initial=0) + 1))
+    wholes = sparse.eye_array(len(terms), dtype=np.float32) * np.float32(_WHOLE_WORD**0.5)
+    return sparse.hstack([wholes, parts], format="csr")
 
 
 def _orthonormal(block: Array) -> Array:

@@ -9,12 +9,15 @@ import pytest
 from scipy.special import softmax
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from gefl.corpora.named import load_corpus
+from gefl.experiments.config.files import BUNDLED
 from gefl.methods.auto.confidence import scale_for
+from gefl.methods.auto.experts import Discriminant, naive_bayes_weights
 from gefl.methods.auto.recipe import FULL_RECIPE, STAGES, Recipe
-from gefl.methods.auto.self_training import Discriminant, naive_bayes_weights
 from gefl.methods.auto.shares import catch_all_share, class_prior, offsets_for_shares
 from gefl.model.explanation import explain, learned_words
 from gefl.model.training import train
+from gefl.render.training_report import training_alarms
 from gefl.supervision.words import read_words, words_from_mapping
 from gefl.text import sample
 
@@ -90,6 +93,27 @@ def test_keywords_and_labels_beyond_the_sample_still_count(monkeypatch):
     model = fitted([*texts, "rarity"], NAMES | {"ant": ["antaa", "rarity"]}, {last: wrong})
     assert model.predict(["rarity", texts[last]]).labels() == ["ant", wrong]
     assert accuracy(model, texts, labels) > 0.95
+
+
+def test_a_class_that_is_not_there_is_kept_small_and_said_to_be(need_corpus):
+    need_corpus("ag-news")
+    texts = load_corpus("ag-news", ["politics", "business", "technology"]).texts[:2500]
+    words = read_words(BUNDLED / "words" / "ag-keywords.yaml")
+    checked, unchecked = (train(texts, words, recipe=Recipe(scarce_classes=x)) for x in (1, 0))
+    assert checked.predicted_shares[2] <= 0.05 < unchecked.predicted_shares[2]
+    assert "little sign of sports" in next(training_alarms(checked))
+
+
+def test_train_opens_with_doubts_about_the_whole_model(gefl, tmp_path):
+    def first_line(texts, keywords):
+        (documents := tmp_path / "d.txt").write_text("\n".join(texts))
+        (words := tmp_path / "w.yaml").write_text(str(keywords))
+        result = gefl("train", documents, "--words", words, "--out", tmp_path / "m.gefl")
+        return result.output.splitlines()[0]
+
+    assert "disagree widely" in first_line(planted(own=0.03)[0], NAMES)
+    assert "'ant' takes 9" in first_line(planted((0.96, 0.02, 0.02))[0], several(20))
+    assert first_line(planted()[0], several(5)).startswith("Trained")
 
 
 def case(name):

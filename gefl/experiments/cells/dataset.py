@@ -48,8 +48,11 @@ class Dataset:
 
 def load_dataset(settings: DataSettings, folder: Path) -> Dataset:
     """Paths in `settings` are relative to `folder`."""
-    corpus, texts_digest = _corpus(settings, folder)
+    corpus, written = _corpus(settings, folder)
     words = _words(settings, folder, corpus) if settings.words_file else None
+    if settings.sample:  # only now, since a sample may lack one of the words' classes
+        corpus = sample(corpus, settings.sample, random_numbers("sample", settings.stress_draw))
+    texts_digest = documents_digest([written.get(text, text) for text in corpus.texts])
     if words and settings.stress:
         rng = random_numbers("stress", settings.stress, settings.stress_draw)
         corpus, words = STRESSES[settings.stress](corpus, words, rng)
@@ -84,8 +87,8 @@ def load_dataset(settings: DataSettings, folder: Path) -> Dataset:
     )
 
 
-def _corpus(settings: DataSettings, folder: Path) -> tuple[Corpus, str]:
-    """Also the digest by which a labelling log knows its texts, with any HTML still in them."""
+def _corpus(settings: DataSettings, folder: Path) -> tuple[Corpus, dict[str, str]]:
+    """Also each text as a labelling log knows it, with any HTML still in it."""
     written: dict[str, str] = {}
     if settings.documents:
         path = folder / settings.documents
@@ -107,9 +110,7 @@ def _corpus(settings: DataSettings, folder: Path) -> tuple[Corpus, str]:
         corpus = corpus.with_classes(settings.classes)
     if settings.deduplicate:
         corpus = corpus.without_duplicates()
-    if settings.sample:
-        corpus = sample(corpus, settings.sample, random_numbers("sample", settings.stress_draw))
-    return corpus, documents_digest([written.get(text, text) for text in corpus.texts])
+    return corpus, written
 
 
 def _words(settings: DataSettings, folder: Path, corpus: Corpus) -> Words:

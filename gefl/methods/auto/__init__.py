@@ -1,1 +1,1 @@
-"""The default recipe: GE-FL in a latent space starts self-training. See docs/default-recipe.md."""
+"""The default recipe: GE-FL on embeddings and topics starts self-training."""

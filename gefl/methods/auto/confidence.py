@@ -3,7 +3,8 @@
 import numpy as np
 
 from gefl.learn.kernels import softmax
-from gefl.methods.auto.self_training import Discriminant, SelfTraining
+from gefl.methods.auto.experts import Discriminant
+from gefl.methods.auto.self_training import SelfTraining
 from gefl.support.arrays import Array
 from gefl.support.product import multiply
 
@@ -30,14 +31,12 @@ def expected_accuracy(training: SelfTraining, start: Array, logits: Array) -> fl
     agreement += np.mean(start.argmax(axis=1) == logits.argmax(axis=1)) / 2
     estimate = agreement**_SHARED_MISTAKES
     if not views.embedded:  # both views rest on the same words, so in a small corpus they err alike
-        covered = knowledge.associations.votes(views.words).any(axis=1).mean()
+        covered = training.votes.holds.any(axis=1).mean()
         reach = views.words.nnz / (views.words.nnz + _TERMS_PER_CLASS * n_classes)
         estimate = 1 / n_classes + (estimate - 1 / n_classes) * (covered + (1 - covered) * reach)
 
     by_words[:judged] += by_dense
-    guesses = (by_words[knowledge.labelled_rows] + training.votes[knowledge.labelled_rows]).argmax(
-        1
-    )
+    guesses = (by_words + training.votes.logits)[knowledge.labelled_rows].argmax(axis=1)
     right = knowledge.labels[np.arange(len(guesses)), guesses].sum()
     return float((right + _LABELS_TO_TRUST * estimate) / (len(guesses) + _LABELS_TO_TRUST))
 
@@ -64,7 +63,7 @@ def _cross_fitted(training: SelfTraining, soft_labels: Array) -> tuple[Array, Ar
     for fold in range(min(_FOLDS, len(points) - 1)):
         others, own = soft_labels.copy(), slice(fold, None, _FOLDS)
         others[own] = 0
-        weights = training.word_weights(others)
+        weights = training.naive_bayes.fit(others)
         by_words[own] += recipe.bayes_weight * multiply(views.words[own], weights)
         discriminant = Discriminant(np.delete(points, own, axis=0), recipe.shrinkage)
         model = discriminant.fit(np.delete(others[: len(points)], own, axis=0))

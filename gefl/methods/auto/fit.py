@@ -1,6 +1,7 @@
 """The default recipe from end to end: features and knowledge become one linear model."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -72,6 +73,7 @@ def fit_auto(features: Features, knowledge: Knowledge, recipe: Recipe = FULL_REC
         else None,
         least_familiar=_UNFAMILIAR * float(np.median(familiar)),
         agreement=accuracy,
+        scarce=tuple(compress(known.classes, training.shares.is_scarce)),
     )
 
 

@@ -38,15 +38,15 @@ class Recipe:
     latent_beside_embeddings: float = 0.5
     nearest_share: float = 0.3
     """Of an even class's size: how many documents a name speaks for."""
-    sharpening: float = 3.0
+    sharpening: float = 2.5
     """GE-FL aims at 0.9 and is held back by its prior, so it guesses better than it claims."""
 
     rounds: int = 10
     smoothing: float = 1.0
     """Occurrences that naive Bayes adds to every term, for each class."""
-    shrinkage: float = 0.3
+    shrinkage: float = 0.4
     """How far a discriminant's covariance is drawn toward a sphere."""
-    leaning: float = 1.0
+    leaning: float = 0.95
     keyword_trust: float = 3.0
     """How much further the prior leans where the keywords' frequencies show the same skew."""
     vote_weight: float = 0.3
@@ -64,11 +64,13 @@ class Recipe:
     # ...and for one that it has.
     read_bayes_weight: float = 1.7
     start_weight: float = 0.7
-    embedding_weight: float = 0.25
+    embedding_weight: float = 0.28
     documents_for_embeddings: int = 3_000
     """With fewer, the discriminant on embeddings weighs less: it only repeats its labels."""
     similarity_weight: float = 5.0
     neighbour_weight: float = 1.0
+    long_text_discount: float = 0.6
+    """How far these give way to the first two, where the encoder sees only how texts open."""
 
     guess_weight: float = 1.0
     label_weight: float = 30.0

@@ -56,10 +56,10 @@ def guess_labels(training: SelfTraining, logits: Array, lengths: Array) -> tuple
     lengths : (documents,) of their tf-idf vectors, before those were scaled to 1
     """
     recipe, knowledge, words = training.recipe, training.knowledge, training.views.words
-    numbers, has_keyword = np.arange(logits.shape[1]), knowledge.associations.votes(words) > 0
+    numbers, has_keyword = np.arange(logits.shape[1]), training.votes.holds
     main = logits.argmax(axis=1)
     # How like each class a document's words are: 0 for a typical document, 1 for one of its own.
-    likeness = multiply(words, training.word_weights(training.soft_labels(logits)))
+    likeness = multiply(words, training.naive_bayes.fit(training.soft_labels(logits)))
     likeness -= np.median(likeness, axis=0)
     likeness /= _typical(likeness, np.equal.outer(main, numbers))
     # The catch-all also draws the part of a class that its keywords miss, which goes back.
@@ -68,7 +68,7 @@ def guess_labels(training: SelfTraining, logits: Array, lengths: Array) -> tuple
     is_main = np.equal.outer(np.where(is_alike, second, main), numbers)
 
     # A passing mention is no label: the evidence should be near that in the class's own documents.
-    matches = _own_matches(training.keywords, training.matches) * lengths[:, np.newaxis]
+    matches = _own_matches(training.votes.features, training.votes.matches) * lengths[:, np.newaxis]
     evidence = matches / _typical(matches, is_main & has_keyword)
     evidence += recipe.other_words_weight * (likeness - 0.5)
     is_further = has_keyword & ~is_main & (evidence > recipe.further_evidence)

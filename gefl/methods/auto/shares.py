@@ -4,11 +4,14 @@ import numpy as np
 
 from gefl.learn.kernels import softmax
 from gefl.methods.auto.recipe import Recipe
+from gefl.supervision.knowledge import Knowledge
 from gefl.support.arrays import Array
 
 SCARCE_SHARE = 0.03
 """The most that a class gets if the documents show no sign of it."""
 
+_MINOR = 0.8
+_MOST_CLASSES_TO_JUDGE = 13
 _DOCUMENTS_TO_JUDGE = 100
 _HITS_TO_JUDGE = 20
 _NARROW = 0.72
@@ -40,27 +43,76 @@ def class_prior(sizes: Array, keyword_counts: Array, recipe: Recipe) -> Array:
     return prior
 
 
-def lack_evidence(
-    logits: Array, by_other_words: Array, has_keyword: Array, similarities: Array | None
-) -> Array:
-    """(classes,) true where the documents show no sign of a class, though it is given some.
+class Shares:
+    """Holds self-training to the known shares, the catch-all's and those of scarce classes.
 
-    A class that is really there spreads the documents out along its direction in the embeddings.
-    Without those, its keywords are about as frequent in it as others' are in theirs, or else the
-    other words of their documents point to it.
+    Parameters
+    ----------
+    knowledge : the known shares, the catch-all and any labels
+    holds : (documents, classes) whether the document has a keyword of the class
+    similarities : (documents read, classes) cosines to the classes' vectors, with an encoder
+    copies : how many of the user's documents each row stands for
+    recipe : the stages
     """
-    if similarities is not None:
-        spreads = similarities.std(axis=0)
-        enough = len(similarities) >= _DOCUMENTS_TO_JUDGE
-        return enough & (spreads > 0) & (spreads < _NARROW * _usual_for_others(spreads))
-    is_given, is_seconded = (
-        scores.argmax(axis=1, keepdims=True) == np.arange(scores.shape[1])
-        for scores in (logits, by_other_words)
-    )
-    hits = has_keyword.sum(axis=0)
-    rates = (has_keyword & is_given).sum(axis=0) / np.maximum(is_given.sum(axis=0), 1)
-    is_scattered = (has_keyword & is_seconded).sum(axis=0) < _SCATTERED * hits
-    return (hits >= _HITS_TO_JUDGE) & is_scattered & (rates < _SELDOM * _usual_for_others(rates))
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        holds: Array,
+        similarities: Array | None,
+        copies: Array,
+        recipe: Recipe,
+    ) -> None:
+        self._known, self._holds, self._similarities = knowledge.shares, holds, similarities
+        self._copies, is_open = copies, np.isnan(knowledge.shares)
+        is_catch_all = np.arange(len(is_open)) == knowledge.catch_all
+        can_choose = is_open.sum() > 1
+        self._estimated = is_catch_all & is_open & can_choose & holds.any() & recipe.catch_all_share
+
+        hits, labels = holds.sum(axis=0), knowledge.labels.sum(axis=0)
+        is_minor = (hits <= _MINOR * hits.mean()) & (labels <= 2 * SCARCE_SHARE * labels.sum())
+        # Among many classes, one that is not there gets few labels anyway.
+        applies = recipe.scarce_classes and can_choose and len(hits) <= _MOST_CLASSES_TO_JUDGE
+        self._may_be_scarce = is_minor & is_open & ~is_catch_all & applies
+        self.is_scarce = np.zeros(len(is_open), bool)
+        """(classes,) those of which the documents have shown no sign."""
+
+    def offsets(self, logits: Array, by_other_words: Array) -> Array:
+        """(classes,) to add to `logits`.
+
+        A keyword always speaks for its own class, so the evidence is what the other words say.
+        """
+        shares = self._known.copy()
+        if self._may_be_scarce.any():
+            self.is_scarce |= self._may_be_scarce & self._lack_evidence(logits, by_other_words)
+            found = self._copies @ softmax(logits) / self._copies.sum()
+            shares[self.is_scarce & (found > SCARCE_SHARE)] = SCARCE_SHARE
+        for catch_all in np.flatnonzero(self._estimated):
+            rivals = np.delete(by_other_words, catch_all, axis=1).max(axis=1)
+            margins = by_other_words[:, catch_all] - rivals
+            estimate = catch_all_share(margins, self._holds.sum(axis=1) > 0)
+            shares[catch_all] = min(estimate, 1 - np.nansum(shares))
+        return offsets_for_shares(logits, shares, self._copies)
+
+    def _lack_evidence(self, logits: Array, by_other_words: Array) -> Array:
+        """A class that is really there spreads the documents out along its vector.
+
+        With no encoder, its keywords are about as frequent in it as others' are in theirs, or else
+        the other words of their documents point to it.
+        """
+        if self._similarities is not None:
+            spreads = self._similarities.std(axis=0)
+            enough = len(self._similarities) >= _DOCUMENTS_TO_JUDGE
+            return enough & (spreads > 0) & (spreads < _NARROW * _usual_for_others(spreads))
+        is_given, is_seconded = (
+            np.equal.outer(scores.argmax(axis=1), np.arange(scores.shape[1]))
+            for scores in (logits, by_other_words)
+        )
+        hits = self._holds.sum(axis=0)
+        rates = (self._holds & is_given).sum(axis=0) / np.maximum(is_given.sum(axis=0), 1)
+        is_seldom = rates < _SELDOM * _usual_for_others(rates)
+        is_scattered = (self._holds & is_seconded).sum(axis=0) < _SCATTERED * hits
+        return (hits >= _HITS_TO_JUDGE) & is_seldom & is_scattered
 
 
 def offsets_for_shares(logits: Array, shares: Array, copies: Array) -> Array:

@@ -120,8 +120,8 @@ class Lesson:
 def fit_student(training: SelfTraining, logits: Array, lesson: Lesson) -> LinearModel:
     """Start from self-training's own linear parts, which say most about words seen seldom."""
     recipe, soft_labels, known = training.recipe, training.soft_labels(logits), lesson.knowledge
-    weights = recipe.bayes_weight * training.word_weights(soft_labels)
-    weights[known.associations.columns] += training.keyword_weights
+    weights = recipe.bayes_weight * training.naive_bayes.fit(soft_labels)
+    weights[known.associations.columns] += training.votes.weights()
     intercept = np.log(soft_labels.sum(axis=0) + 1)
     if lesson.inputs.embeddings is not None:
         by_meaning = training.embedding_model(soft_labels[: lesson.n_guessed])
