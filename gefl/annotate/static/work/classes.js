@@ -35,7 +35,9 @@ export function renderClasses() {
 }
 
 const wordless = (now) =>
-  now?.is_catch_all ? "Takes whatever fits no other class." : "No words yet.";
+  now?.is_catch_all
+    ? "With no words or description, it takes whatever fits no other class."
+    : "No words yet.";
 
 const heading = (name, description, now, before) =>
   element(

@@ -27,7 +27,7 @@ export function renderFigures() {
   const audited = audit.report?.accuracy;
   fill(
     "figures",
-    audited && figure(`audited, ${interval(audited)}`, percent(audited.estimate)),
+    audited && figure(`right in the audit (${interval(audited)})`, percent(audited.estimate)),
     typeof model?.accuracy === "number" && share("accuracy", "accuracy"),
     share("coverage", "have a keyword"),
     figure("just changed class", model?.moved?.toLocaleString("en")),

@@ -4,10 +4,15 @@ import { element, fill, own, quiet } from "../dom.js";
 import { keyButton } from "../keys.js";
 import { openAudit } from "./audit.js";
 import { openDocument } from "./review.js";
-import { perform, save, send, state } from "./state.js";
+import { perform, save, send, state, view } from "./state.js";
 import { showWords } from "./words.js";
 
 const NAMED = 8;
+const HINTS = {
+  words: "Skip freely: a few clear words for each class beat many vague ones.",
+  review: "If the label is wrong, press the right class's key.",
+  audit: "Go by the text alone.",
+};
 
 /** Which action is the last is settled only once those before have been saved. */
 async function undo() {
@@ -59,7 +64,7 @@ export function renderHistory() {
     "last-action",
     changes.length
       ? [quiet(...told(changes)), keyButton("U", "Undo", () => perform(undo, { hides: true }))]
-      : quiet("Skip freely: a few clear words for each class beat many vague ones."),
+      : state.classes.length && quiet(HINTS[view.mode]),
   );
   const settle = (text, put_back) =>
     element("button", { onclick: () => perform(() => save({ kind: "lost", put_back })) }, text);
