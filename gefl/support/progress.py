@@ -12,6 +12,7 @@ Item = TypeVar("Item")
 def note(message: str) -> None:
     bars = sys.modules.get("tqdm")  # slow to import, and without it there is no bar to step around
     (bars.tqdm.write if bars else print)(printable(message), file=sys.stderr)
+    sys.stderr.flush()
 
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:

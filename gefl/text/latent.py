@@ -72,11 +72,8 @@ def word_pieces(terms: Sequence[str]) -> Matrix:
         for n in _PIECE_LENGTHS
         for start in _PIECE_STARTS
     ]
-    cells = pl.concat(runs).select(
-        ((1 - _WHOLE_WORD) / pl.len().over("row")).sqrt().cast(pl.Float32),
-        "row",
-        term.rank("dense"),
-    )
+    share = ((1 - _WHOLE_WORD) / pl.len().over("row")).cast(pl.Float32)
+    cells = pl.concat(runs).select(share.sqrt(), "row", term.rank("dense"))
     values, rows, columns = (column.to_numpy() for column in cells)
     parts = sparse.csr_array((values, (rows, columns)), (len(terms), columns.max(initial=0) + 1))
     wholes = sparse.eye_array(len(terms), dtype=np.float32) * np.float32(_WHOLE_WORD**0.5)

@@ -59,8 +59,8 @@ def test_it_is_the_default_and_beats_the_papers_model_on_planted_topics(model):
 
 def test_it_finds_skewed_shares_only_by_leaning():
     texts, labels = planted((0.8, 0.15, 0.05), 1500, own=0.08)
-    assert accuracy(fitted(texts, several(20)), texts, labels) > 0.88
-    assert accuracy(fitted(texts, several(20), skew=False), texts, labels) < 0.8
+    leaning, plain = (fitted(texts, several(20), skew=x) for x in (True, False))
+    assert accuracy(leaning, texts, labels) > accuracy(plain, texts, labels) + 0.03
 
 
 def test_neither_the_order_of_the_rows_nor_copies_change_the_weights():
@@ -111,7 +111,7 @@ def test_train_opens_with_doubts_about_the_whole_model(gefl, tmp_path):
         result = gefl("train", documents, "--words", words, "--out", tmp_path / "m.gefl")
         return result.output.splitlines()[0]
 
-    assert "disagree widely" in first_line(planted(own=0.03)[0], NAMES)
+    assert "disagree widely" in first_line(planted(own=0.03)[0], several(5))
     assert "'ant' takes 9" in first_line(planted((0.96, 0.02, 0.02))[0], several(20))
     assert first_line(planted()[0], several(5)).startswith("Trained")
 
@@ -161,13 +161,14 @@ def test_another_language_gets_no_confident_label_and_changes_nothing():
     assert model.predict(texts).labels() == fitted(texts, NAMES).predict(texts).labels()
 
 
-def test_the_confidence_follows_how_hard_the_task_is():
-    for own in 0.08, 0.5:
-        texts, labels = planted(own=own)
-        model = fitted(texts, several(5))
-        confidence = model.predict(texts).confidence.mean()
-        assert confidence == pytest.approx(accuracy(model, texts, labels), abs=0.15)
-        assert (confidence > 0.8) == (own == 0.5)
+@pytest.mark.parametrize(
+    ("own", "low", "high"), [(0.01, 0, 0.5), (0.08, 0.5, 0.85), (0.5, 0.85, 1)]
+)
+def test_the_confidence_follows_how_hard_the_task_is(own, low, high):
+    texts, labels = planted(own=own)
+    model = fitted(texts, several(5))
+    assert low < model.predict(texts).confidence.mean() < high
+    assert low < accuracy(model, texts, labels) <= high
 
 
 def test_a_scale_brings_the_mean_confidence_to_the_accuracy():

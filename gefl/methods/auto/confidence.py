@@ -14,6 +14,8 @@ _SHARED_MISTAKES = 1.1
 """Views that agree are sometimes both wrong, so their rate of agreement is raised to this power."""
 _TERMS_PER_CLASS = 1_500
 """With so many words of text for each class, and no encoder, keywords reach half of the rest."""
+_GAIN_OVER_HALF = 0.15
+_HALF_ROUNDS = 4
 _LABELS_TO_TRUST = 50
 _SCALES = 1e-3, 4.0
 
@@ -24,16 +26,18 @@ def expected_accuracy(training: SelfTraining, start: Array, logits: Array) -> fl
     One pair of opinions is the first guess and the last. The other is the words' and the dense
     view's, each fitted without the document in question.
     """
-    views, knowledge, n_classes = training.views, training.knowledge, logits.shape[1]
+    views, knowledge = training.views, training.knowledge
     by_words, by_dense = _cross_fitted(training, training.soft_labels(logits))
     judged = len(by_dense)
     agreement = np.mean(by_words[:judged].argmax(axis=1) == by_dense.argmax(axis=1)) / 2
     agreement += np.mean(start.argmax(axis=1) == logits.argmax(axis=1)) / 2
     estimate = agreement**_SHARED_MISTAKES
     if not views.embedded:  # both views rest on the same words, so in a small corpus they err alike
-        covered = training.votes.holds.any(axis=1).mean()
-        reach = views.words.nnz / (views.words.nnz + _TERMS_PER_CLASS * n_classes)
-        estimate = 1 / n_classes + (estimate - 1 / n_classes) * (covered + (1 - covered) * reach)
+        chance, covered = 1 / logits.shape[1], training.votes.holds.any(axis=1).mean()
+        reach = views.words.nnz / (views.words.nnz + _TERMS_PER_CLASS / chance)
+        estimate = chance + (estimate - chance) * (covered + (1 - covered) * reach)
+        if len(logits) <= _MOST_DOCUMENTS // _FOLDS:  # self-training finds themes even in noise
+            estimate = min(estimate, _agreement_of_halves(training) + _GAIN_OVER_HALF)
 
     by_words[:judged] += by_dense
     guesses = (by_words + training.votes.logits)[knowledge.labelled_rows].argmax(axis=1)
@@ -51,6 +55,23 @@ def scale_for(logits: Array, accuracy: float) -> float:
         is_too_sure = softmax(middle * logits).max(axis=1).mean() > wanted
         low, high = (low, float(middle)) if is_too_sure else (float(middle), high)
     return low
+
+
+def _agreement_of_halves(training: SelfTraining) -> float:
+    """How often two halves of the documents, each learning from the keywords alone, agree."""
+    votes, knowledge, outcomes = training.votes, training.knowledge, []
+    seeds = (votes.holds & (votes.holds.sum(axis=1, keepdims=True) == 1)).astype(np.float32)
+    if knowledge.catch_all is not None:
+        seeds[:, knowledge.catch_all] = ~votes.holds.any(axis=1)
+    seeds[knowledge.labelled_rows] = knowledge.labels
+    for half in range(2):
+        soft_labels, is_own = seeds, (np.arange(len(seeds)) % 2 == half)[:, np.newaxis]
+        for _ in range(_HALF_ROUNDS):
+            logits = training.recipe.bayes_weight * training.by_words(soft_labels * is_own)[0]
+            logits += votes.logits
+            soft_labels = softmax(logits)
+        outcomes.append(logits.argmax(axis=1))
+    return float(np.mean(np.equal(*outcomes)))
 
 
 def _cross_fitted(training: SelfTraining, soft_labels: Array) -> tuple[Array, Array]:

@@ -56,7 +56,7 @@ class Recipe:
 
     # The weights of the views for a document that the encoder has not read...
     bayes_weight: float = 2.5
-    left_out_weight: float = 1.6
+    left_out_weight: float = 1.3
     """A further factor where a document's own words are left out of what judges it."""
     latent_weight: float = 1.0
     """Divided by the number of classes and one: a few directions tell only a few classes apart."""

@@ -51,7 +51,7 @@ class SelfTraining:
         logits += offsets_for_shares(logits, self.knowledge.shares, self.copies)
         for _ in range(self.recipe.rounds if self.recipe.self_training else 1):
             soft_labels = self.soft_labels(logits)
-            by_words, by_other_words = self._by_words(soft_labels)
+            by_words, by_other_words = self.by_words(soft_labels)
             logits = self._relabel(soft_labels, by_words, start)
             logits += self.shares.offsets(logits, by_other_words)
             self._uphold_keywords(logits)
@@ -84,7 +84,8 @@ class SelfTraining:
         factor = trust * self.recipe.embedding_weight
         return LinearModel(factor * model.weights, factor * model.intercept)
 
-    def _by_words(self, soft_labels: Array) -> tuple[Array, Array]:
+    def by_words(self, soft_labels: Array) -> tuple[Array, Array]:
+        """Naive Bayes' logits from all the words, and from those that are not keywords."""
         (n_documents, n_classes), keywords = soft_labels.shape, self.knowledge.associations.columns
         most_terms = min(_SMALL_TERMS, _SMALL_CELLS / n_classes)
         if self.views.embedded or n_documents > _SMALL or self.views.words.nnz > most_terms:
