@@ -94,7 +94,8 @@ def trainers(folder: Path) -> Rows:
         manifest = json.loads((folder / "results/one/manifest.json").read_text())
         return whole._replace(seconds=max(0.01, manifest["timings"]["cell_seconds"]))
 
-    for name in known:
+    # These two embed every document, so their time is the encoder's, which has a part of its own.
+    for name in (name for name in known if name not in ("similarity", "logistic-on-embeddings")):
         yield _growth(name, lambda docs, name=name: run(name, docs), folder, 10_000)
 
 
