@@ -15,6 +15,8 @@ from gefl.text.weighting import Weighting
 if TYPE_CHECKING:
     from gefl.text.sample import Embedded, Sample
 
+_NUMBER_SIZE = 0.5
+
 
 @dataclass(frozen=True)
 class Features:
@@ -50,7 +52,7 @@ class Scorer:
     linear: LinearModel
     meaning: Meaning | None = None
     least_familiar: float = 0.0
-    """A text's logits shrink if its known terms make up less than this share of its characters."""
+    """A text's logits shrink if its known terms make up less than this share of its bytes."""
     agreement: float | None = None
     """The accuracy to expect, going by how well the method's views agree. It is not saved."""
     scarce: tuple[str, ...] = ()
@@ -58,11 +60,20 @@ class Scorer:
 
 
 def term_sizes(vocabulary: Vocabulary, weighting: Weighting) -> Array:
-    """(terms,) the characters that each term takes up, with its space; 0 if it has no say."""
-    sizes = np.fromiter(map(len, vocabulary.terms), np.float32, len(vocabulary)) + 1
+    """(terms,) the bytes that each term takes up, with its space; 0 if it has no say.
+
+    A number is the same in every language, so it hardly makes a text familiar.
+    """
+    is_number = np.fromiter(map(str.isdigit, vocabulary.terms), bool, len(vocabulary))
+    sizes = np.where(is_number, _NUMBER_SIZE, _spaced_sizes(vocabulary.terms)).astype(np.float32)
     return sizes if weighting.idf is None else sizes * (weighting.idf > 0)
 
 
 def familiar_shares(texts: Sequence[str], counts: Matrix, sizes: Array) -> Array:
     """(texts,) about how much of each text is made of terms with these `term_sizes`."""
-    return np.minimum(1, counts @ sizes / (np.fromiter(map(len, texts), int, len(texts)) + 1))
+    return np.minimum(1, counts @ sizes / _spaced_sizes(texts))
+
+
+def _spaced_sizes(texts: Sequence[str]) -> Array:
+    sizes = (len(text if text.isascii() else text.encode(errors="replace")) for text in texts)
+    return np.fromiter(sizes, int, len(texts)) + 1

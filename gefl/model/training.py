@@ -229,11 +229,13 @@ def train_on_counts(
 def _with_names_as_keywords(words: Words, labelled: set[str], index: TextIndex) -> Words:
     """A class with no keywords or labels has its name for one, where that occurs."""
     bare = set(words.wordless_classes) - labelled - {catch_all_of(words, labelled)}
-    names = [Keyword(name_in_words(c), c) for c in sorted(bare) if name_in_words(c)]
-    if words.literal:
+    if words.literal or not bare:
         return words
+    names = [Keyword(name_in_words(c), c) for c in sorted(bare) if name_in_words(c)]
     found = [k for k in names if len(index.rows_with(Patterns([Pattern(k.word)], words.language)))]
-    return replace(words, keywords=(*words.keywords, *found)) if found else words
+    # A blank description keeps a class whose name does not occur from becoming the catch-all.
+    descriptions = dict.fromkeys(sorted(bare), "") | words.descriptions
+    return replace(words, keywords=(*words.keywords, *found), descriptions=descriptions)
 
 
 def _native_sample(sample: Sample, counts: Matrix, knowledge: Knowledge) -> Sample:

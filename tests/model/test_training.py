@@ -222,3 +222,10 @@ def test_pieces_of_a_keyword_are_not_among_the_learned_words(fit):
     assert "世界杯" in terms
     assert not {"世界", "界杯", "杯", "届世界"} & set(terms)
     assert len({"球员", "球", "员"} & set(terms)) in (1, 2)
+
+
+def test_a_name_that_occurs_is_a_keyword_and_one_that_does_not_is_no_catch_all(tickets):
+    words = words_from_mapping({"account": [], "delivery": [], "zebra": []})
+    training = train(tickets[0], words)
+    assert [keyword.word for keyword in training.model.words.keywords] == ["account", "delivery"]
+    assert training.knowledge.catch_all is None
