@@ -37,6 +37,7 @@ lint: .venv/.dev
 # All of Table 1, and some cells of every other trainer, against the committed results.
 # LDA's word order can differ between processors, so the study is replayed from its logs.
 regression: RUN = $(BIN)/gefl run --out scratch/regression
+regression: STUDY = $(BIN)/gefl run --out scratch/regression/studies
 regression: .venv/.runtime
 	rm -rf scratch/regression
 	$(RUN) table1 --set methods=[baseline-1,baseline-2,baseline-3,ge-fl]
@@ -48,7 +49,11 @@ regression: .venv/.runtime
 	$(RUN) em --set trials=1 --set labelled_per_class=16 \
 		--set methods=[em,em-annealed,naive-bayes,em-logistic,logistic]
 	$(RUN) em --set trials=1 --set methods=em-from-words --out scratch/regression/words
-	$(RUN) keywords --out scratch/regression/studies
+	$(STUDY) keywords --set methods=[voting,ge-fl,words-only] \
+		--set datasets=[ng20,ibm-mac,ag-names,thucnews,webkb,movie,sms]
+	$(STUDY) short-texts --set methods=[words-only,auto] --set datasets=[trec,tweet-emotion]
+	$(STUDY) labels --set trials=1 --set datasets=trec --set methods=auto --set labelled=200
+	$(STUDY) several-labels --set methods=auto --set datasets=[absa-multi,nlupp-multi]
 	$(BIN)/gefl check scratch/regression --against results
 	$(BIN)/gefl check scratch/regression/words --against results
 	$(BIN)/gefl check scratch/regression/studies --against results/studies

@@ -107,3 +107,15 @@ def test_any_header_gives_a_working_model_or_a_message(path, field, value):
     with suppress(GeflError):
         probabilities = load_model(rewritten(path, **{field: value})).predict(TEXTS).probabilities
         assert probabilities.sum(axis=1) == pytest.approx(1)
+
+
+def test_a_version_2_model_keeps_its_predictions():
+    """Trained on generated tickets, with patterns and boilerplate; the last text is unfamiliar."""
+    texts = [
+        "Refunded parcels.\nSent from my phone",
+        "I was charged twice",
+        "qxv wvz jjkq zzyzx arrived",
+    ]
+    probabilities = load_model(VERSION_1.with_name("model-v2.gefl")).predict(texts).probabilities
+    expected = [[0.37066, 0.49879, 0.13056], [0.7275, 0.12478, 0.14772], [0.29966, 0.3812, 0.31914]]
+    assert probabilities == pytest.approx(np.array(expected), abs=2e-5)
