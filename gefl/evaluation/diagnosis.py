@@ -74,7 +74,9 @@ def doubtful_words(training: Training) -> list[Doubt]:
         for word in np.argsort(-shares, kind="stable").tolist()
         if is_common[word]
     }
-    for word, rival in misplaced_words(counts, associations).items():
+    # With several labels, the classes' documents are alike because they are the same documents.
+    misplaced = {} if training.model.multi_label else misplaced_words(counts, associations)
+    for word, rival in misplaced.items():
         likeness = f"its documents are more like those with the words of {classes[rival]}"
         findings.setdefault(word, ("wrong", likeness))
     return [

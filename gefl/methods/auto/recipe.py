@@ -88,6 +88,8 @@ class Recipe:
     """With several labels, the part of a class's usual evidence that earns a further label."""
     other_words_weight: float = 0.25
     """In that evidence, beside the keywords."""
+    pair_weight: float = 0.5
+    """Of two documents joined into one, in the final fit."""
     likeness_for_a_label: float = 0.4
     """A document keeps a label if it is this much as like the class as its own documents are."""
 

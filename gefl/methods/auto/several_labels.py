@@ -7,15 +7,19 @@ one thing, and only competition finds that thing in a document that has no keywo
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from gefl.learn.linear import LinearModel
 from gefl.learn.terms import Term
 from gefl.methods.auto.self_training import SelfTraining
-from gefl.methods.auto.student import Lesson, corrected, honour_statements
+from gefl.methods.auto.student import Inputs, Lesson, corrected, honour_statements
 from gefl.supervision.knowledge import REST, Knowledge
 from gefl.support.arrays import Array, Matrix
 from gefl.support.product import multiply
+from gefl.text.embeddings import unit_length
+from gefl.text.weighting import Weighting
 
+_TIMES_CHANCE = 2
 _NEAR_TIE = 0.8
 _LEAST_RECALL = 0.7
 _LEAST_GUESSES = 1_000
@@ -55,17 +59,13 @@ def guess_labels(training: SelfTraining, logits: Array, lengths: Array) -> tuple
     training, logits : the competition and its result
     lengths : (documents,) of their tf-idf vectors, before those were scaled to 1
     """
-    recipe, knowledge, words = training.recipe, training.knowledge, training.views.words
+    recipe, words = training.recipe, training.views.words
     numbers, has_keyword = np.arange(logits.shape[1]), training.votes.holds
-    main = logits.argmax(axis=1)
     # How like each class a document's words are: 0 for a typical document, 1 for one of its own.
     likeness = multiply(words, training.naive_bayes.fit(training.soft_labels(logits)))
     likeness -= np.median(likeness, axis=0)
-    likeness /= _typical(likeness, np.equal.outer(main, numbers))
-    # The catch-all also draws the part of a class that its keywords miss, which goes back.
-    second = np.where(numbers == knowledge.catch_all, -np.inf, logits).argmax(axis=1)
-    is_alike = likeness[np.arange(len(second)), second] > recipe.likeness_for_a_label
-    is_main = np.equal.outer(np.where(is_alike, second, main), numbers)
+    likeness /= _typical(likeness, np.equal.outer(logits.argmax(axis=1), numbers))
+    is_main = np.equal.outer(_main_classes(training, logits, likeness), numbers)
 
     # A passing mention is no label: the evidence should be near that in the class's own documents.
     matches = _own_matches(training.votes.features, training.votes.matches) * lengths[:, np.newaxis]
@@ -96,7 +96,10 @@ def fit_several(
     rates = ((weights * targets).sum(axis=0) + 0.5) / (weights.sum() + 1)
     zeros = np.zeros((lesson.inputs.width, n_classes), np.float32)
     base = LinearModel(zeros, np.log(rates / (1 - rates)).astype(np.float32))
-    model = corrected(base, lesson.inputs, _logistic(targets, weights), closely=bool(len(rows)))
+    inputs, with_pairs, pair_weights = _with_pairs(
+        lesson.inputs, targets, weights, recipe.pair_weight
+    )
+    model = corrected(base, inputs, _logistic(with_pairs, pair_weights), closely=bool(len(rows)))
 
     # With enough labels, the fit's own probability of one half is the best threshold.
     is_known, trust = ~np.isnan(knowledge.shares), lesson.trust_in_guesses(recipe)
@@ -113,6 +116,44 @@ def fit_several(
         honoured = honour_statements(paired, lesson.inputs, knowledge.against_the_rest(number))
         model.weights[:, number] = honoured.weights @ (2 * _SIDES)
     return model
+
+
+def _main_classes(training: SelfTraining, logits: Array, likeness: Array) -> Array:
+    """(documents,) the winners, less the catch-all's hold on parts of classes with few keywords.
+
+    A document goes back to its second class if it is like that class, or if the part that it
+    belongs to has more of the class's keywords than other documents do.
+    """
+    main, numbers = logits.argmax(axis=1), np.arange(logits.shape[1])
+    catch_all, has_keyword = training.knowledge.catch_all, training.votes.holds
+    second = np.where(numbers == catch_all, -np.inf, logits).argmax(axis=1)
+    is_alike = likeness[np.arange(len(second)), second] > training.recipe.likeness_for_a_label
+    is_drawn = np.equal.outer(np.where(main == catch_all, second, -1), numbers)
+    is_elsewhere = ~is_drawn & ~np.equal.outer(main, numbers)
+    by_chance = (has_keyword & is_elsewhere).sum(axis=0) / (is_elsewhere.sum(axis=0) + 1)
+    expected = _TIMES_CHANCE * by_chance * is_drawn.sum(axis=0) + 1
+    is_part = (has_keyword & is_drawn).sum(axis=0) > expected + np.sqrt(expected)
+    return np.where(is_alike | is_part[second], second, main)
+
+
+def _with_pairs(
+    inputs: Inputs, targets: Array, weights: Array, pair_weight: float
+) -> tuple[Inputs, Array, Array]:
+    """The documents, and then each joined with the next, which has the labels of both.
+
+    Most documents have one label, from which a model would learn that a class speaks against
+    every other.
+    """
+    following = np.roll(np.arange(len(targets)), 1)
+    words = Weighting(norm="l2").apply(inputs.words + inputs.words[following])
+    embeddings = inputs.embeddings
+    if embeddings is not None:
+        embeddings = np.vstack([embeddings, unit_length(embeddings + embeddings[following])])
+    return (
+        replace(inputs, words=sparse.vstack([inputs.words, words], "csr"), embeddings=embeddings),
+        np.vstack([targets, np.maximum(targets, targets[following])]),
+        np.vstack([weights, pair_weight * np.minimum(weights, weights[following])]),
+    )
 
 
 def _own_matches(keywords: Matrix, matches: Array) -> Array:

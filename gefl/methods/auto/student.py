@@ -27,6 +27,8 @@ from gefl.text.sample import distinct_rows
 from gefl.text.weighting import Weighting
 
 _TIMES_READ = 2
+_WORTH_CORRECTING = 20_000_000
+"""In terms of documents times classes. In a larger corpus the words have learned it all already."""
 _ROUGHLY = Stopping(tolerance=5e-3)
 _AS_A_KEYWORD = 0.9
 """By convention this only marks a keyword; holding a surer word down to it would add errors."""
@@ -130,6 +132,8 @@ def fit_student(training: SelfTraining, logits: Array, lesson: Lesson) -> Linear
     intercept -= intercept.mean()
 
     trust = lesson.trust_in_guesses(recipe)
+    if trust == 1 and lesson.inputs.words.nnz * logits.shape[1] > _WORTH_CORRECTING:
+        return LinearModel(weights, intercept)
     targets = np.zeros((len(lesson.copies), logits.shape[1]), np.float32)
     targets[: lesson.n_guessed] = trust * recipe.guess_weight * soft_labels[: lesson.n_guessed]
     targets[known.labelled_rows] = recipe.label_weight * known.labels
