@@ -28,7 +28,8 @@ from gefl.text.tokens import lower_case, normal_form
 _MAX_LISTED = 10_000
 _MAX_MARKED = 50_000
 _EXCERPT = 200
-_EVIDENCE = 6
+_EVIDENCE, _EVIDENCE_OF_SEVERAL = 5, 3
+_DOCUMENTS_TRIED = 12
 _SNIPPETS = 4
 _CONTEXT = 70
 
@@ -93,7 +94,7 @@ class Review:
         rows = self._counted.index.rows_with(patterns)
         texts = [
             self._counted.index.texts[row]
-            for row in np.random.default_rng(0).permutation(rows)[:12]
+            for row in np.random.default_rng(0).permutation(rows)[:_DOCUMENTS_TRIED]
         ]
         firsts = zip(texts, patterns.spans(texts) if texts else [], strict=True)
         snippets = dict.fromkeys(_around(text, *spans[0][:2]) for text, spans in firsts if spans)
@@ -170,7 +171,7 @@ def _reasons(model: TextModel, text: str) -> list[Json]:
         listed += [{"term": None, "weight": why.meaning, "forms": []}] * (sign * why.meaning > 0)
         return sorted(listed, key=lambda each: -abs(each["weight"]))
 
-    first = next(explain(model, [text], _EVIDENCE // (1 + model.multi_label)))
+    first = next(explain(model, [text], _EVIDENCE_OF_SEVERAL if model.multi_label else _EVIDENCE))
     reasons = []
     for why in (first, *first.further):
         label, rival = why.label, why.runner_up

@@ -24,10 +24,10 @@ export function renderFigures() {
       model && percent(model[name], 1),
       model && change(model[name], model.before?.[name], true),
     );
-  const audited = audit.report?.accuracy;
+  const audited = view.mode !== "audit" && audit.report?.accuracy;
   fill(
     "figures",
-    audited && figure(`right in the audit (${interval(audited)})`, percent(audited.estimate)),
+    audited && figure(`${interval(audited)} by audit`, percent(audited.estimate)),
     typeof model?.accuracy === "number" && share("accuracy", "accuracy"),
     share("coverage", "have a keyword"),
     figure("just changed class", model?.moved?.toLocaleString("en")),
