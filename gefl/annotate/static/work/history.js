@@ -21,8 +21,8 @@ async function undo() {
   await send("DELETE", `actions/${encodeURIComponent(last.id)}`);
   const { words, row } = state.again;
   if (words) showWords(words);
-  else if (last.kind === "audit") await openAudit();
-  else if (last.kind === "document" && row !== null) await openDocument(row);
+  else if (last.kind === "audit" && view.mode !== "review") await openAudit();
+  else if (["document", "audit"].includes(last.kind) && row !== null) await openDocument(row);
 }
 
 function listed(texts) {
