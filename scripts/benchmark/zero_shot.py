@@ -63,7 +63,8 @@ def zero_shot(folder: Path) -> Rows:
     scored on each peer's sample. Times are for each document labelled, and include any training.
     """
     tasks = [_task(name) for name in NLI_SAMPLES]
-    ours = [_default_recipe(task, folder) for task in tasks]
+    ours, steps = zip(*(_default_recipe(task, folder) for task in tasks), strict=True)
+    yield from ({"task": task.name, **its} for task, its in zip(tasks, steps, strict=True))
     for peer in PEERS:
         theirs = _answers(peer, tasks, folder)
         figures = np.array([_compared(*each) for each in zip(tasks, theirs, ours, strict=True)])
@@ -107,8 +108,8 @@ def _compared(task: Task, theirs: Answer, ours: Answer) -> list[float]:
     return [size, *accuracies, *times]
 
 
-def _default_recipe(task: Task, folder: Path) -> Answer:
-    """Whole processes, as a user runs them: `train`, then `predict`."""
+def _default_recipe(task: Task, folder: Path) -> tuple[Answer, dict[str, str]]:
+    """Whole processes: `train`, then `predict`. Also their times, and a second training's."""
     pl.DataFrame({"text": task.texts}).write_csv(folder / "task.csv")
     words = BUNDLED / "words" / f"{task.name}.yaml"
     before = os.times()
@@ -117,12 +118,14 @@ def _default_recipe(task: Task, folder: Path) -> Answer:
             ["train", "task.csv", "--words", words, "--out", "task.gefl"],
             ["predict", "task.gefl", "task.csv", "--out", "labels.csv"],
         )
-        seconds = sum(cost([*GEFL, *step], folder, cache).seconds for step in steps)
-    after = os.times()
+        costs = [cost([*GEFL, *step], folder, cache) for step in steps]
+        after, again = os.times(), cost([*GEFL, *steps[0]], folder, cache)
     cpu_seconds = sum(after[2:4]) - sum(before[2:4])  # the children's, user and system
     numbers = {name: number for number, name in enumerate(task.words)}
     labels = pl.read_csv(folder / "labels.csv")["label"]
-    return Answer(seconds, cpu_seconds, [numbers.get(label, -1) for label in labels])
+    seconds = sum(each.seconds for each in costs)
+    times = dict(zip(("train", "predict", "train again"), map(str, [*costs, again]), strict=True))
+    return Answer(seconds, cpu_seconds, [numbers.get(label, -1) for label in labels]), times
 
 
 def _answers(peer: str, tasks: Sequence[Task], folder: Path) -> Iterator[Answer]:

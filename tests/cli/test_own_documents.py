@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from gefl.corpora.documents import DocumentSource, read_documents
+
 README = Path(__file__).parents[2] / "README.md"
 
 
@@ -31,10 +33,18 @@ def test_the_readme_walk_through(gefl, tmp_path, monkeypatch):
     output = {}
     for line in re.findall(r"^gefl .*", section, re.MULTILINE):
         arguments = shlex.split(line, comments=True)[1:]
+        if "--answers" in arguments:  # fill in the sheet, as the reader is told to
+            truth = {row["id"]: row["label"] for row in rows(Path("tickets.csv").read_text())}
+            sheet = [
+                row | {"label": truth[row["id"]]} for row in rows(Path("sheet.csv").read_text())
+            ]
+            with Path("sheet.csv").open("w", newline="") as file:
+                csv.writer(file).writerows([sheet[0], *(row.values() for row in sheet)])
         output[arguments[0]] = gefl(*arguments).stdout
-    assert set(output) == {"example", "train", "predict", "evaluate", "explain", "suggest"}
+    assert set(output) == {"example", "train", "predict", "explain", "suggest", "audit", "evaluate"}
     assert float(re.search(r"Accuracy (\S+),", output["evaluate"])[1]) > 0.9
-    assert len(rows(Path("labelled.csv").read_text("utf-8"))) == 600
+    assert "Accuracy" in output["audit"]
+    assert len(read_documents(DocumentSource(Path("labelled.xlsx")))) == 600
     assert Path("confusion.png").read_bytes().startswith(b"\x89PNG")
 
 

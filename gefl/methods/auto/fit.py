@@ -64,13 +64,14 @@ def fit_auto(features: Features, knowledge: Knowledge, recipe: Recipe = FULL_REC
             model = _finished(fit_student(training, logits, lesson), lesson, accuracy, recipe)
 
     by_words, by_meaning = np.split(model.weights.astype(np.float32), [words.shape[1]])
+    meaning = None
+    if embedded and len(by_meaning):
+        meaning = Meaning(embedded.vectors.mean(axis=0), by_meaning)
     familiar = familiar_shares(sample.texts, counts, term_sizes(features.vocabulary, weighting))
     return Scorer(
         weighting,
         LinearModel(by_words, model.intercept.astype(np.float32)),
-        Meaning(embedded.vectors.mean(axis=0), by_meaning)
-        if embedded and len(by_meaning)
-        else None,
+        meaning,
         least_familiar=_UNFAMILIAR * float(np.median(familiar)),
         agreement=accuracy,
         scarce=tuple(compress(known.classes, training.shares.is_scarce)),
@@ -80,12 +81,10 @@ def fit_auto(features: Features, knowledge: Knowledge, recipe: Recipe = FULL_REC
 def _finished(model: LinearModel, lesson: Lesson, accuracy: float, recipe: Recipe) -> LinearModel:
     """The model at the right confidence, held to the shares and statements that the user gave."""
     logits, shares = lesson.inputs.logits(model), lesson.knowledge.shares
-    has_evidence = lesson.inputs.embeddings is not None or np.diff(lesson.inputs.words.indptr) > 0
-    scale = (
-        scale_for(logits[np.broadcast_to(has_evidence, len(logits))], accuracy)
-        if recipe.calibration
-        else 1
-    )
+    scale = 1.0
+    if recipe.calibration:
+        is_read = lesson.inputs.embeddings is not None
+        scale = scale_for(logits[(lesson.inputs.words.sum(axis=1) > 0) | is_read], accuracy)
     offsets = offsets_for_shares(scale * logits, shares, lesson.copies)
     model = LinearModel(scale * model.weights, scale * model.intercept + offsets)
     return honour_statements(model, lesson.inputs, lesson.knowledge)
@@ -106,10 +105,8 @@ def _for_labels(
 ) -> Weighting:
     """Labels can tell what common words say of a class, so those count for more as labels grow."""
     assert weighting.idf is not None
-    part = min(
-        1, len(knowledge.labels) / len(knowledge.classes) / recipe.labels_to_halve_guesses / 2
-    )
+    per_class = len(knowledge.labels) / len(knowledge.classes)
+    part = min(1, per_class / recipe.labels_to_halve_guesses / 2)
     fuller = np.maximum(weighting.idf, inverse_document_frequencies(counts)) + 1
-    return replace(
-        weighting, idf=(weighting.idf > 0) * ((1 - part) * weighting.idf + part * fuller)
-    )
+    idf = (1 - part) * weighting.idf + part * fuller
+    return replace(weighting, idf=idf * (weighting.idf > 0))
