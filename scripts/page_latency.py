@@ -78,7 +78,7 @@ def answer_words(page: Page, burst: int) -> np.ndarray:
     for number in range(burst * REPEATS):
         page.wait_for_timeout(PAUSE_MS)
         is_last = number % burst == burst - 1
-        times.append(page.evaluate(PRESS_AND_TIME, [str(number % 10), is_last]))
+        times.append(page.evaluate(PRESS_AND_TIME, [str(number % 9 + 1), is_last]))
     return np.array(times[burst - 1 :: burst])
 
 

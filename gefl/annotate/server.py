@@ -10,7 +10,7 @@ import webbrowser
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import uvicorn
 from fastapi import APIRouter, FastAPI, Request, Response
@@ -96,14 +96,15 @@ def address_of(listener: socket.socket) -> str:
     return f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
 
 
-def serve(app: FastAPI, listener: socket.socket, open_browser: bool) -> None:
-    """Until Ctrl-C."""
+def serve(app: FastAPI, listener: socket.socket, open_browser: bool) -> NoReturn:
+    """Until Ctrl-C, which ends the process."""
     sys.setswitchinterval(0.0005)  # an answer gets the GIL back from training at once
     if open_browser:  # a browser in the terminal would not return
         threading.Thread(target=webbrowser.open, args=[address_of(listener)], daemon=True).start()
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+    os._exit(0)  # all is saved, and an ordinary exit would wait for the encoder's threads
 
 
 def _is_own(request: Request) -> bool:
