@@ -17,16 +17,17 @@ from sklearn.utils.validation import check_is_fitted
 
 from gefl.corpora.documents import as_text
 from gefl.methods.registry import DEFAULT_METHOD
+from gefl.model.alarms import model_alarms
 from gefl.model.model_file import Destination, load_model, save_model
 from gefl.model.text_model import Predictions
 from gefl.model.training import train
-from gefl.supervision.knowledge import SEPARATOR, catch_all_of, classes_of
+from gefl.supervision.knowledge import SEPARATOR, catch_all_of, classes_of, indicators
 from gefl.supervision.labels import training_labels
 from gefl.supervision.missing_words import missing_words_warning
 from gefl.supervision.words import Words, read_words, words_from_mapping
 from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
-from gefl.text.embeddings import AUTO, Embed, EncoderRecord
+from gefl.text.embeddings import AUTO, NO_ENCODER, Embed, EncoderRecord
 
 _UNLABELLED = "-1"
 
@@ -56,7 +57,7 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
         keywords: Mapping[Any, Any] | list[str] | str | PathLike[str] | Words,
         method: str = DEFAULT_METHOD,
         use_labels: bool = False,
-        encoder: str | Embed = AUTO,
+        encoder: str | Embed | None = AUTO,
         multi_label: bool = False,
     ) -> None:
         self.keywords = keywords
@@ -75,9 +76,20 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
             self.classes_ = np.arange(len(names))
         known = self._known_labels(y, len(texts), words, names) if self.use_labels else {}
         training = train(
-            texts, words, self.method, known, encoder=self.encoder, multi_label=self.multi_label
+            texts,
+            words,
+            self.method,
+            known,
+            encoder=self.encoder or NO_ENCODER,
+            multi_label=self.multi_label,
         )
         self.model_ = replace(training.model, class_values=values)
+        for alarm in model_alarms(training):
+            warnings.warn(alarm, stacklevel=2)
+        if training.foreign:
+            warnings.warn(
+                f"{training.foreign:,} texts in another language were left out.", stacklevel=2
+            )
         if warning := missing_words_warning(words, self.model_.vocabulary, self.model_.boilerplate):
             warnings.warn(warning, stacklevel=2)
         return self
@@ -105,6 +117,15 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
             )
         best = np.where(predictions.known, predictions.best, default)
         return self.classes_[np.argsort(self._order)[best]]
+
+    def score(self, X: Iterable[str], y: Any, sample_weight: Any = None) -> float:
+        """The accuracy; with several labels, the share of the texts that get just their classes."""
+        if self.multi_label:
+            texts, model = _strings(X), self.model_
+            known = self._known_labels(y, len(texts), model.words, model.classes)
+            labels = [known.get(row, "") for row in range(len(texts))]
+            X, y = texts, indicators(labels, model.classes)[:, self._order]
+        return float(super().score(X, y, sample_weight))
 
     def has_known_words(self, X: Iterable[str]) -> Array:
         """(texts,) false where the model can make nothing of a text."""
@@ -156,7 +177,7 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
 
     def _class_values(self, names: tuple[str, ...]) -> tuple[Any, ...]:
         """The model knows classes as strings; callers get back their own numbers."""
-        keys = self.keywords if isinstance(self.keywords, Mapping) else ()
+        keys = self.keywords if isinstance(self.keywords, Mapping | list | tuple) else ()
         own = {as_text(k): np.array(k).item() for k in keys if isinstance(k, Real | np.bool_)}
         if len(keys) == 1 and [*own.values()] == [1]:  # 1 against the rest, which is 0
             own = dict.fromkeys(names, type(own.copy().popitem()[1])(0)) | own
@@ -173,13 +194,10 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
         if y is None:
             return {}
         ordered = [names[number] for number in self._order]
-        if self.multi_label and np.ndim(y := y.toarray() if sparse.issparse(y) else y) == 2:
-            if (marks := np.asarray(y, float)).shape != (n_texts, len(names)):
-                raise GeflError(
-                    f"y must have a row for each text and a column for each of {ordered}."
-                )
-            rows = np.flatnonzero((marks >= 0).all(axis=1)).tolist()
-            return {row: SEPARATOR.join(compress(ordered, marks[row])) for row in rows}
+        if self.multi_label and (joined := _joined_labels(y, ordered)) is not None:
+            if len(joined) != n_texts:
+                raise GeflError(f"{n_texts} texts but {len(joined)} rows of labels.")
+            return {row: label for row, label in enumerate(joined) if label is not None}
         name_of = {_UNLABELLED: ""} | dict(zip(_strings(self.classes_), ordered, strict=True))
         if len(labels := [name_of.get(label, label) for label in _strings(y)]) != n_texts:
             raise GeflError(f"{n_texts} texts but {len(labels)} labels. Use None for no label.")
@@ -188,6 +206,23 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
     def _predictions(self, X: Iterable[str]) -> Predictions:
         check_is_fitted(self)
         return self.model_.predict(_strings(X))
+
+
+def _joined_labels(y: Any, classes: list[str]) -> list[str | None] | None:
+    """From indicators or from lists of classes; None if `y` holds a string for each text."""
+    if isinstance(y, pd.DataFrame) and not isinstance(y.columns, pd.RangeIndex):
+        if sorted(headings := _strings(y.columns)) != sorted(classes):
+            raise GeflError(f"The columns of y must be the classes {classes}, not {headings}.")
+        y = y.iloc[:, [headings.index(name) for name in classes]]
+    y = y.toarray() if sparse.issparse(y) else y
+    rows = y.to_numpy().tolist() if isinstance(y, pd.DataFrame) else y
+    if not any(isinstance(row, list | tuple | set | np.ndarray) for row in rows):
+        return None
+    if any(isinstance(cell, str) for row in rows if row is not None for cell in row):
+        return [None if row is None else SEPARATOR.join(row) for row in rows]
+    if any(row is None or len(row) != len(classes) for row in rows):
+        raise GeflError(f"y must have a column of 0 and 1 for each of {classes}.")
+    return [SEPARATOR.join(compress(classes, row)) if min(row) >= 0 else None for row in rows]
 
 
 def _are_codes(y: Any, classes: Array) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gefl.methods.scorer import Scorer, familiar_shares, term_sizes
-from gefl.supervision.knowledge import SEPARATOR
+from gefl.supervision.knowledge import SEPARATOR, catch_all_of
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array, Matrix
 from gefl.text.boilerplate import without_boilerplate
@@ -114,6 +114,10 @@ class TextModel:
         logits = scores.logits.astype(np.float64)
         if self.multi_label:
             probabilities = (1 + np.tanh(logits / 2)) / 2 * scores.known[:, np.newaxis]
+            if (catch_all := catch_all_of(self.words)) in self.classes:  # never beside a class
+                own = probabilities[:, number := self.classes.index(catch_all)]
+                rival = np.delete(probabilities, number, axis=1).max(axis=1, initial=0)
+                np.minimum(own, 1 - rival, out=own, where=rival > 0.5)
         else:
             odds = np.exp(logits - logits.max(axis=1, keepdims=True))
             probabilities = odds / odds.sum(axis=1, keepdims=True)

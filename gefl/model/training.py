@@ -1,5 +1,6 @@
 """The one road from texts and words to a model: count once, then fit as often as words change."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,7 +15,6 @@ from gefl.model.text_model import Predictions, TextModel
 from gefl.supervision.knowledge import (
     Knowledge,
     catch_all_of,
-    classes_in,
     gather_knowledge,
     name_in_words,
 )
@@ -32,6 +32,9 @@ from gefl.text.profile import Profile, profile_of
 from gefl.text.sample import Sample, distinct_rows
 from gefl.text.vocabulary import TextSettings, Vocabulary, build_vocabulary
 
+_NEARLY_ALL, _HARDLY_ANY, _USUAL_LABEL = 0.9, 0.02, 0.7
+_LABELS_TO_TELL = 5
+
 
 class Corpus:
     """All that is worked out from the texts once, whatever the words.
@@ -40,13 +43,12 @@ class Corpus:
     ----------
     texts : the documents as the user gave them
     settings : which terms are counted
-    keep_boilerplate : whether passages that many documents repeat stay in
+    passages : the boilerplate to take out of them
     """
 
-    def __init__(self, texts: Sequence[str], settings: TextSettings, keep_boilerplate: bool):
-        self.texts, self.settings = texts, settings
-        some = () if keep_boilerplate else distinct_rows(texts)[0][: boilerplate.SAMPLE_SIZE]
-        self.boilerplate = boilerplate.find_boilerplate([texts[row] for row in some])
+    def __init__(self, texts: Sequence[str], settings: TextSettings, passages: tuple[str, ...]):
+        self.texts, self.settings, self.boilerplate = texts, settings, passages
+        self._last_variant: Corpus | None = None
         self.index = TextIndex(boilerplate.without_boilerplate(texts, self.boilerplate))
         """Of the texts without their boilerplate."""
 
@@ -57,6 +59,12 @@ class Corpus:
     @cached_property
     def profile(self) -> Profile | None:
         return profile_of(self.texts)
+
+    def with_boilerplate(self, passages: tuple[str, ...]) -> "Corpus":
+        """The same texts, with these passages taken out instead."""
+        if not self._last_variant or self._last_variant.boilerplate != passages:
+            self._last_variant = Corpus(self.texts, self.settings, passages)
+        return self._last_variant
 
     def counted(self, words: Words | None) -> "CountedTexts":
         if words and words.literal:
@@ -161,7 +169,9 @@ def count_texts(
     method : 'auto' or 'ge-fl'
     """
     how = method_named(method)
-    return Corpus(texts, how.settings(len(texts)), how.is_plain).counted(words)
+    some = () if how.is_plain else distinct_rows(texts)[0][: boilerplate.SAMPLE_SIZE]
+    passages = boilerplate.find_boilerplate([texts[row] for row in some])
+    return Corpus(texts, how.settings(len(texts)), passages).counted(words)
 
 
 def train_on_counts(
@@ -194,8 +204,9 @@ def train_on_counts(
     if not (corpus or counted.vocabulary.patterns):
         words = replace(words, literal=True)
     if corpus and not how.is_plain:
-        labelled = {name for x in set(labels.values()) for name in classes_in(x, multi_label)}
-        words = _with_names_as_keywords(words, labelled, corpus.index)
+        words = _with_names_as_keywords(words, corpus.index)
+        counted = _with_telling_passages(counted.with_keywords(words), words, labels)
+        corpus = counted.corpus
     vocabulary, counts = counted = counted.with_keywords(words)
     knowledge = gather_knowledge(words, vocabulary, labels, multi_label)
 
@@ -226,9 +237,9 @@ def train_on_counts(
     return Training(model, counted, knowledge, features, foreign)
 
 
-def _with_names_as_keywords(words: Words, labelled: set[str], index: TextIndex) -> Words:
-    """A class with no keywords or labels has its name for one, where that occurs."""
-    bare = set(words.wordless_classes) - labelled - {catch_all_of(words, labelled)}
+def _with_names_as_keywords(words: Words, index: TextIndex) -> Words:
+    """A class with no keywords has its name for one, where that occurs."""
+    bare = set(words.wordless_classes) - {catch_all_of(words)}
     if words.literal or not bare:
         return words
     names = [Keyword(name_in_words(c), c) for c in sorted(bare) if name_in_words(c)]
@@ -238,11 +249,48 @@ def _with_names_as_keywords(words: Words, labelled: set[str], index: TextIndex) 
     return replace(words, keywords=(*words.keywords, *found), descriptions=descriptions)
 
 
+def _with_telling_passages(
+    counted: CountedTexts, words: Words, labels: Mapping[int, str]
+) -> CountedTexts:
+    """Put back a repeated passage that is a class's only evidence, or that labels tie to one."""
+    corpus = counted.corpus
+    if not corpus or not corpus.boilerplate:
+        return counted
+    keywords = Vocabulary(words.patterns.names, words.patterns)
+    inside, elsewhere = (
+        gather_knowledge(words, vocabulary, {}).associations.votes(counts) > 0
+        for vocabulary, counts in [
+            (keywords, keywords.count(corpus.boilerplate)),
+            (counted.vocabulary, counted.counts),
+        ]
+    )
+    everywhere = Counter(labels.values())
+
+    def is_telling(passage: str, classes: Array) -> bool:
+        holders = sum(passage in text for text in corpus.texts)
+        if holders > _NEARLY_ALL * len(corpus.texts):
+            return False
+        given = Counter(label for row, label in labels.items() if passage in corpus.texts[row])
+        return (elsewhere[:, classes].sum(axis=0) < _HARDLY_ANY * holders).any() or any(
+            count >= max(_LABELS_TO_TELL, _NEARLY_ALL * given.total())
+            and everywhere[label] < _USUAL_LABEL * len(labels)
+            for label, count in given.items()
+        )
+
+    pairs = zip(corpus.boilerplate, inside, strict=True)
+    passages = tuple(passage for passage, classes in pairs if not is_telling(passage, classes))
+    if passages == corpus.boilerplate:
+        return counted
+    return corpus.with_boilerplate(passages).counted(words)
+
+
 def _native_sample(sample: Sample, counts: Matrix, knowledge: Knowledge) -> Sample:
     """Without the documents in a language of which neither keywords nor labels speak."""
     is_known = np.diff(counts[:, knowledge.associations.columns].indptr) > 0
     is_known[knowledge.labelled_rows] = True
-    return sample.without(foreign_documents(sample.counts, is_known[sample.rows]))
+    return sample.without(
+        foreign_documents(sample.vocabulary.terms, sample.counts, is_known[sample.rows])
+    )
 
 
 def _refuse_to_guess(words: Words, vocabulary: Vocabulary, knowledge: Knowledge) -> None:

@@ -2,15 +2,11 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
+from gefl.model.alarms import model_alarms
 from gefl.model.training import Training
 from gefl.render.keyword_report import boilerplate_warnings, keyword_matches, keyword_warnings
 from gefl.support.terminal import printable, text_table
 
-_LOW_AGREEMENT = 0.55
-"""Of the way from chance to certainty."""
-_SWALLOWING = 0.9
 _PASSAGE_CHARACTERS = 60
 _MAX_PASSAGES = 3
 
@@ -40,32 +36,7 @@ def training_report(training: Training) -> str:
 def training_alarms(training: Training) -> Iterator[str]:
     """Reasons to distrust the whole model."""
     yield from boilerplate_warnings(training)
-    model, knowledge, shares = training.model, training.knowledge, training.predicted_shares
-    agreement, chance = model.scorer.agreement, 1 / len(shares)
-    if agreement is not None and agreement < chance + _LOW_AGREEMENT * (1 - chance):
-        yield (
-            f"The model's views of the documents disagree widely: expect at most about "
-            f"{round(agreement * 20) / 20:.0%} of the labels to be right. Add keywords, "
-            "descriptions or labels, and measure it with `gefl audit`."
-        )
-    largest = int(shares.argmax())
-    is_expected = largest == knowledge.catch_all or not np.isnan(knowledge.shares[largest])
-    if shares[largest] >= _SWALLOWING * shares.sum() > 0 and len(shares) > 1 and not is_expected:
-        yield (
-            f"'{model.classes[largest]}' takes {shares[largest]:.0%} of the documents. If it is "
-            "not so large, give the other classes more keywords, or give it its `share`."
-        )
-    if scarce := model.scorer.scarce:
-        yield (
-            f"The documents show little sign of {', '.join(scarce)}, which is kept small. If that "
-            "is wrong, give it better keywords or its `share`."
-        )
-    is_known = knowledge.associations.classes.sum(axis=0) + knowledge.labels.sum(axis=0)
-    blank = [c for c in model.words.wordless_classes if not is_known[model.classes.index(c)]]
-    if knowledge.catch_all is not None:
-        blank = [name for name in blank if name != model.classes[knowledge.catch_all]]
-    if blank and not training.features.embedded:
-        yield f"With no encoder and no keywords, nothing is known of {', '.join(blank)}. Add some."
+    yield from model_alarms(training)
 
 
 def training_warnings(training: Training) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """All that is known before training, in terms of one matrix's rows and columns."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -83,16 +83,11 @@ class Knowledge:
         )
 
 
-def catch_all_of(words: Words, labelled: Collection[str] = ()) -> str | None:
-    """The one class with no words or description.
-
-    Of several such, it is the one that is not `labelled` either, or else the one named 'other'.
-    """
+def catch_all_of(words: Words) -> str | None:
+    """The one class with no words or description; of several such, the one named 'other'."""
     if added := set(classes_of(words)).difference(words.classes):
         return added.pop()
     blank = [name for name in words.wordless_classes if name not in words.descriptions]
-    if len(blank) > 1:
-        blank = [name for name in blank if name not in labelled]
     if len(blank) > 1:
         blank = [name for name in blank if name.casefold() == REST]
     return blank[0] if len(blank) == 1 else None
@@ -163,7 +158,7 @@ def gather_knowledge(
         bounds,
         tuple(words.descriptions.get(name, "") for name in classes),
         tuple(tuple(sorted(spellings[name])) for name in classes),
-        position.get(catch_all_of(words, labelled) or ""),
+        position.get(catch_all_of(words) or ""),
         np.array([words.shares.get(name, np.nan) for name in classes]),
         np.array(rows, dtype=np.intp),
         indicators([labels[row] for row in rows], classes, multi_label),

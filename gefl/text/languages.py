@@ -1,5 +1,7 @@
 """Documents in another language than those that hold the keywords, found with no word lists."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gefl.support.arrays import Array, Matrix
@@ -14,9 +16,11 @@ _NATIVE_DOCUMENT = 0.3
 _LEAST_FOREIGN = 10
 _LEAST_FOREIGN_SHARE = 0.01
 _MOST_OVERLAP = 0.3
+_BEYOND_LATIN = "\u0370"
+_FUNCTION_LENGTH, _FUNCTION_WORDS, _FUNCTION_SHARE = 3, 30, 0.15
 
 
-def foreign_documents(counts: Matrix, has_keyword: Array) -> Array:
+def foreign_documents(terms: Sequence[str], counts: Matrix, has_keyword: Array) -> Array:
     """(documents,) true for a group that shares hardly a word with the rest, and has no keyword.
 
     A language spreads from the documents with keywords, by way of its function words, to all
@@ -37,4 +41,17 @@ def foreign_documents(counts: Matrix, has_keyword: Array) -> Array:
     if foreign.sum() < max(_LEAST_FOREIGN, _LEAST_FOREIGN_SHARE * len(foreign)):
         return nothing
     ours, theirs = (side @ presence / (side @ lengths + 1) for side in (native, foreign))
-    return foreign if np.sqrt(ours * theirs).sum() < _MOST_OVERLAP else nothing
+    is_apart = np.sqrt(ours * theirs).sum() < _MOST_OVERLAP
+    return foreign if is_apart and _are_languages(terms, ours, theirs) else nothing
+
+
+def _are_languages(terms: Sequence[str], *usages: Array) -> bool:
+    """Product titles on two topics share no word either.
+
+    Two languages differ in their script, or else each has short function words of its own.
+    """
+    is_latin = np.array([term[0] < _BEYOND_LATIN for term in terms])
+    is_short = np.array([term.isalpha() and len(term) <= _FUNCTION_LENGTH for term in terms])
+    latin = [usage @ is_latin for usage in usages]
+    by_function = [np.sort(usage * is_short)[-_FUNCTION_WORDS:].sum() for usage in usages]
+    return max(latin) - min(latin) > 0.5 or min(by_function) > _FUNCTION_SHARE

@@ -150,6 +150,15 @@ def test_a_footer_with_a_keyword_is_ignored_in_training_and_afterwards():
     assert model.predict(["Regards, the antaa team"]).labels() == [""]
 
 
+def test_a_repeated_passage_stays_if_it_is_a_classs_only_evidence_or_labels_tie_it_to_one():
+    texts, _ = planted()
+    texts = [text + ". I want a refund." * (row % 5 == 0) for row, text in enumerate(texts)]
+    assert fitted(texts, NAMES).boilerplate == ("I want a refund.",)
+    assert fitted(texts, {"refund": ["refund"], "other": []}).boilerplate == ()
+    labels = {row: "bee" if row % 5 else "ant" for row in range(50)}
+    assert fitted(texts, NAMES, labels).boilerplate == ()
+
+
 def test_another_language_gets_no_confident_label_and_changes_nothing():
     texts, _ = planted()
     foreign = [

@@ -4,6 +4,7 @@ import csv
 import io
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.optimize import approx_fprime
 from sklearn.metrics import f1_score
@@ -97,3 +98,31 @@ def test_the_logistic_terms_gradient():
     term, logits = _logistic(rng.random((4, 3)), rng.random((4, 1))), rng.normal(size=(4, 3))
     slopes = approx_fprime(logits.ravel(), lambda flat: term(flat.reshape(4, 3))[0], 1e-6)
     assert term(logits)[1].ravel() == pytest.approx(slopes, abs=1e-4)
+
+
+def test_labels_may_be_a_frame_in_any_order_lists_or_strings(planted, classifier):
+    texts, truth = planted
+    lists = [np.array([*WORDS])[row > 0].tolist() for row in truth]
+    frame = pd.DataFrame(truth, columns=[*WORDS])[["cow", "ant", "bee"]]
+    exact = np.mean((classifier.predict(texts) == truth).all(axis=1))
+    for y in truth, frame, lists, ["|".join(names) for names in lists]:
+        assert classifier.score(texts, y) == pytest.approx(exact)
+    with pytest.raises(ValueError, match="columns of y"):
+        classifier.score(texts, frame.rename(columns={"cow": "ox"}))
+
+
+def test_a_catch_all_is_never_given_beside_a_class(planted):
+    classifier = KeywordClassifier(WORDS | {"other": []}, multi_label=True).fit(planted[0])
+    given = classifier.predict([f"anta antb {text}" for text in planted[0]] + planted[0])
+    assert given[:, 3].any()
+    assert not (given[:, 3] & given[:, :3].any(axis=1)).any()
+
+
+def test_a_few_documents_of_noise_give_a_warning_and_no_confidence():
+    rng = np.random.default_rng(0)
+    texts = [" ".join("all" + x + y for x, y in rng.choice(LETTERS[:9], (8, 2))) for _ in range(60)]
+    texts[:3] = [f"{text} {name}a" for text, name in zip(texts, WORDS, strict=False)]
+    with pytest.warns(UserWarning, match=r"disagree widely|In no document") as caught:
+        model = KeywordClassifier(WORDS, multi_label=True).fit(texts).model_
+    assert "disagree widely" in str(caught[0].message)
+    assert model.predict(texts).confidence.mean() < 0.6

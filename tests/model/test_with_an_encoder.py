@@ -137,3 +137,13 @@ def test_a_function_can_be_the_encoder(few, keywords):
     assert np.array_equal(again.predict_proba(few[0]), classifier.predict_proba(few[0]))
     with pytest.raises(GeflError, match="one row of finite numbers"):
         KeywordClassifier(keywords, encoder=lambda texts: [1, 2]).fit(few[0])
+
+
+def test_labels_of_one_named_class_do_not_make_the_other_a_catch_all(few, encoder):
+    is_kept = np.isin(few[1], ["billing", "delivery"])
+    texts, truth = np.array(few[0])[is_kept].tolist(), few[1][is_kept]
+    labels = dict.fromkeys(np.flatnonzero(truth == "billing")[:4].tolist(), "billing")
+    words = words_from_mapping({"billing": [], "delivery": []})
+    training = train(texts, words, labels=labels, encoder=encoder)
+    assert training.knowledge.catch_all is None
+    assert np.mean(training.predictions.labels() == truth) > 0.85

@@ -46,10 +46,19 @@ def test_sentences_that_documents_choose_among_are_content():
     assert find_boilerplate([f"{text}. {choices[row % 3]}" for row, text in enumerate(MIXED)]) == ()
 
 
-@pytest.mark.parametrize(("common", "is_foreign"), [("gemein", True), ("common", False)])
-def test_another_language_is_foreign_and_another_topic_is_not(common, is_foreign):
-    counts = build_vocabulary(MIXED + generated("vogel", 150, common=common))[1]
-    found = foreign_documents(counts, np.arange(550) < 60)
+@pytest.mark.parametrize(
+    ("ours", "theirs", "is_foreign"),
+    [
+        ("th", ("vogel", "da"), True),
+        ("common", ("птица", "общий"), True),
+        ("th", ("bird", "th"), False),
+        ("organic", ("drill", "cordless"), False),  # titles, which have no function words
+    ],
+)
+def test_another_language_is_foreign_and_another_topic_is_not(ours, theirs, is_foreign):
+    texts = generated("cat", 400, common=ours) + generated(theirs[0], 150, common=theirs[1])
+    vocabulary, counts = build_vocabulary(texts)
+    found = foreign_documents(vocabulary.terms, counts, np.arange(550) < 60)
     assert found.tolist() == [False] * 400 + [is_foreign] * 150
 
 

@@ -45,16 +45,25 @@ def expected_accuracy(training: SelfTraining, start: Array, logits: Array) -> fl
     return float((right + _LABELS_TO_TRUST * estimate) / (len(guesses) + _LABELS_TO_TRUST))
 
 
-def scale_for(logits: Array, accuracy: float) -> float:
-    """The factor on `logits` at which the mean confidence equals `accuracy`, by bisection."""
+def scale_for(logits: Array, accuracy: float, multi_label: bool = False) -> float:
+    """The factor on `logits` at which the mean confidence equals `accuracy`, by bisection.
+
+    With several labels, to get them all right is no easier than to get the main one, so the
+    factor only ever lowers the confidence.
+    """
     logits, (low, high) = logits[:_MOST_DOCUMENTS], _SCALES
     # Even where the views agree by chance alone, the surest documents should stand out.
-    wanted = max(accuracy, 1.1 / logits.shape[1])
+    wanted = max(
+        accuracy, 1.1 / (2 ** min(logits.shape[1], 10) if multi_label else logits.shape[1])
+    )
     for _ in range(14):
         middle = np.float32(np.sqrt(low * high))
-        is_too_sure = softmax(middle * logits).max(axis=1).mean() > wanted
+        if multi_label:
+            is_too_sure = ((1 + np.tanh(middle * abs(logits) / 2)) / 2).prod(axis=1).mean() > wanted
+        else:
+            is_too_sure = softmax(middle * logits).max(axis=1).mean() > wanted
         low, high = (low, float(middle)) if is_too_sure else (float(middle), high)
-    return low
+    return min(low, 1) if multi_label else low
 
 
 def _agreement_of_halves(training: SelfTraining) -> float:

@@ -52,15 +52,15 @@ def fit_auto(features: Features, knowledge: Knowledge, recipe: Recipe = FULL_REC
         views = Views(words, sample.latent, embedded, names)
         training = SelfTraining(views, known, sample.copies, recipe)
         start = first_guess(views, known, recipe)
-        logits, accuracy = training.run(start), None
+        logits = training.run(start)
+        accuracy = expected_accuracy(training, start, logits)
         unscaled = replace(weighting, norm="none")
         weighting = _for_labels(weighting, counts, knowledge, recipe)
         lesson = Lesson.of(features, weighting, knowledge)
         if knowledge.multi_label:
             lengths = np.sqrt(unscaled.apply(counts).power(2).sum(axis=1))
-            model = fit_several(training, logits, lengths, lesson)
+            model = fit_several(training, logits, lengths, lesson, accuracy)
         else:
-            accuracy = expected_accuracy(training, start, logits)
             model = _finished(fit_student(training, logits, lesson), lesson, accuracy, recipe)
 
     by_words, by_meaning = np.split(model.weights.astype(np.float32), [words.shape[1]])

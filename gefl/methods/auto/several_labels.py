@@ -11,6 +11,7 @@ from scipy import sparse
 
 from gefl.learn.linear import LinearModel
 from gefl.learn.terms import Term
+from gefl.methods.auto.confidence import scale_for
 from gefl.methods.auto.self_training import SelfTraining
 from gefl.methods.auto.student import Inputs, Lesson, corrected, honour_statements
 from gefl.supervision.knowledge import REST, Knowledge
@@ -81,7 +82,7 @@ def guess_labels(training: SelfTraining, logits: Array, lengths: Array) -> tuple
 
 
 def fit_several(
-    training: SelfTraining, logits: Array, lengths: Array, lesson: Lesson
+    training: SelfTraining, logits: Array, lengths: Array, lesson: Lesson, accuracy: float
 ) -> LinearModel:
     """One logistic model for each class, whose threshold is at a probability of one half."""
     recipe, knowledge, n_classes = training.recipe, lesson.knowledge, len(lesson.knowledge.classes)
@@ -105,7 +106,10 @@ def fit_several(
     is_known, trust = ~np.isnan(knowledge.shares), lesson.trust_in_guesses(recipe)
     wanted = np.where(is_known, knowledge.shares, targets.mean(axis=0) + missed[:n_classes])
     shifts = _thresholds(lesson.inputs.logits(model), wanted) * np.where(is_known, 1, trust)
-    model = LinearModel(model.weights, model.intercept - shifts)
+    scale = (
+        scale_for(lesson.inputs.logits(model) - shifts, accuracy, True) if recipe.calibration else 1
+    )
+    model = LinearModel(scale * model.weights, scale * (model.intercept - shifts))
     is_stated = (
         knowledge.against | ~np.isnan(knowledge.stated) | ~np.isnan(knowledge.bounds[..., 0])
     )

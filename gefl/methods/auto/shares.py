@@ -10,6 +10,7 @@ from gefl.support.arrays import Array
 SCARCE_SHARE = 0.03
 """The most that a class gets if the documents show no sign of it."""
 
+_MARKED_CLASSES = 0.75
 _MINOR = 0.8
 _MOST_CLASSES_TO_JUDGE = 13
 _DOCUMENTS_TO_JUDGE = 100
@@ -67,9 +68,13 @@ class Shares:
         self._copies, is_open = copies, np.isnan(knowledge.shares)
         is_catch_all = np.arange(len(is_open)) == knowledge.catch_all
         can_choose = is_open.sum() > 1
-        self._estimated = is_catch_all & is_open & can_choose & holds.any() & recipe.catch_all_share
-
         hits, labels = holds.sum(axis=0), knowledge.labels.sum(axis=0)
+        # Where keywords run out says nothing about the classes that have none.
+        is_marked = np.mean(hits[~is_catch_all] > 0) >= _MARKED_CLASSES
+        self._estimated = (
+            is_catch_all & is_open & (can_choose and is_marked and recipe.catch_all_share)
+        )
+
         is_minor = (hits <= _MINOR * hits.mean()) & (labels <= 2 * SCARCE_SHARE * labels.sum())
         # Among many classes, one that is not there gets few labels anyway.
         applies = recipe.scarce_classes and can_choose and len(hits) <= _MOST_CLASSES_TO_JUDGE
