@@ -267,6 +267,8 @@ def _with_telling_passages(
     everywhere = Counter(labels.values())
 
     def is_telling(passage: str, classes: Array) -> bool:
+        if not (classes.any() or labels):  # nothing ties it to a class, so spare the search
+            return False
         holders = sum(passage in text for text in corpus.texts)
         if holders > _NEARLY_ALL * len(corpus.texts):
             return False
