@@ -59,7 +59,7 @@ def suggest(
     from gefl.supervision.missing_words import missing_words_warning
     from gefl.supervision.words import read_words
     from gefl.support.progress import note
-    from gefl.support.terminal import text_table
+    from gefl.support.terminal import excerpt, text_table
 
     words = read_words(words_path) if words_path else None
     if not words and (for_class or source.label_column):
@@ -90,7 +90,7 @@ def suggest(
 
     if wants_documents:
         table = [["id", "likely class", "text"]] + [
-            [documents.ids[row], likely, _excerpt(documents.texts[row])]
+            [documents.ids[row], likely, excerpt(documents.texts[row], _EXCERPT)]
             for row, likely in suggestions.documents(top, for_class)
         ]
     else:
@@ -101,8 +101,3 @@ def suggest(
     shown = [n for n, heading in enumerate(table[0]) if words or heading != "likely class"]
     header, *rows = ([row[n] for n in shown] for row in table)
     click.echo(text_table(header, rows))
-
-
-def _excerpt(text: str) -> str:
-    text = " ".join(text.split())
-    return text[:_EXCERPT] + "…" * (len(text) > _EXCERPT)

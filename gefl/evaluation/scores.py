@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from gefl.corpora.documents import Documents
 from gefl.model.text_model import NO_LABEL, TextModel
-from gefl.supervision.knowledge import SEPARATOR, classes_in, indicators
+from gefl.supervision.knowledge import classes_in, indicators
 from gefl.supervision.labels import labels_as_written
 from gefl.support.arrays import Array
 from gefl.support.progress import note
@@ -145,11 +144,6 @@ def evaluate_indicators(
         exactly_right=int(counts @ (true == predicted).all(axis=1)),
         total=int(counts.sum()),
     )
-
-
-def joined_labels(named: Array, classes: Sequence[str]) -> list[str]:
-    """The label of each row of (documents, classes) indicators: its classes joined by |."""
-    return [SEPARATOR.join(compress(classes, row)) for row in named.tolist()]
 
 
 def evaluate(model: TextModel, batches: Iterable[Documents], origin: str) -> Evaluation:

@@ -24,7 +24,6 @@ def fit_ge_fl(features: Features, knowledge: Knowledge) -> Scorer:
 def _fit(counts: Matrix, knowledge: Knowledge) -> LinearModel:
     if knowledge.catch_all is None and np.isnan(knowledge.shares).all():
         # A document that no term looks at has no gradient, so leaving it out changes only the time.
-        matters = np.diff(counts[:, knowledge.associations.columns].indptr) > 0
-        matters[knowledge.labelled_rows] = True
+        matters = knowledge.speaks_of(counts)
         counts, knowledge = counts[matters], knowledge.of_rows(matters.cumsum() - 1, len(matters))
     return fit_linear(counts, len(knowledge.classes), loss_terms(knowledge, counts), variance=1.0)

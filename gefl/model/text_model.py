@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
+from gefl.learn.linear import own_probabilities, rival_probabilities
 from gefl.methods.scorer import Scorer, familiar_shares, term_sizes
-from gefl.supervision.knowledge import SEPARATOR, catch_all_of
+from gefl.supervision.knowledge import catch_all_of, joined_labels
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array, Matrix
 from gefl.text.boilerplate import without_boilerplate
@@ -60,8 +60,7 @@ class Predictions:
         if not self.multi_label:
             names = np.array([*self.classes, NO_LABEL], dtype=object)
             return names[np.where(is_given, self.best, -1)].tolist()
-        rows = (self.chosen & is_given[:, np.newaxis]).tolist()
-        return [SEPARATOR.join(compress(self.classes, row)) for row in rows]
+        return joined_labels(self.chosen & is_given[:, np.newaxis], self.classes)
 
 
 class Scores(NamedTuple):
@@ -113,14 +112,13 @@ class TextModel:
     def predictions(self, scores: Scores) -> Predictions:
         logits = scores.logits.astype(np.float64)
         if self.multi_label:
-            probabilities = (1 + np.tanh(logits / 2)) / 2 * scores.known[:, np.newaxis]
+            probabilities = own_probabilities(logits) * scores.known[:, np.newaxis]
             if (catch_all := catch_all_of(self.words)) in self.classes:  # never beside a class
                 own = probabilities[:, number := self.classes.index(catch_all)]
                 rival = np.delete(probabilities, number, axis=1).max(axis=1, initial=0)
                 np.minimum(own, 1 - rival, out=own, where=rival > 0.5)
         else:
-            odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-            probabilities = odds / odds.sum(axis=1, keepdims=True)
+            probabilities = rival_probabilities(logits)
             probabilities[~scores.known] = 1 / len(self.classes)
         return Predictions(self.classes, probabilities, scores.known, self.multi_label)
 

@@ -288,11 +288,8 @@ def _with_telling_passages(
 
 def _native_sample(sample: Sample, counts: Matrix, knowledge: Knowledge) -> Sample:
     """Without the documents in a language of which neither keywords nor labels speak."""
-    is_known = np.diff(counts[:, knowledge.associations.columns].indptr) > 0
-    is_known[knowledge.labelled_rows] = True
-    return sample.without(
-        foreign_documents(sample.vocabulary.terms, sample.counts, is_known[sample.rows])
-    )
+    is_known = knowledge.speaks_of(counts)[sample.rows]
+    return sample.without(foreign_documents(sample.vocabulary.terms, sample.counts, is_known))
 
 
 def _refuse_to_guess(words: Words, vocabulary: Vocabulary, knowledge: Knowledge) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from gefl.model.explanation import Evidence, Explanation
-from gefl.support.terminal import printable, text_table
+from gefl.support.terminal import excerpt, printable, text_table
 
 _EXCERPT = 88
 
@@ -16,10 +16,9 @@ def learned_words_report(learned: Mapping[str, Sequence[Evidence]]) -> str:
 
 def explanation_report(document_id: str, text: str, explanation: Explanation) -> str:
     """A document's label and the start of its text, then what spoke for and against the label."""
-    excerpt = " ".join(text[: 10 * _EXCERPT].split())
     lines = [
         f"{document_id}: {_verdict(explanation)}",
-        f"  text:    {excerpt[:_EXCERPT]}" + "…" * (len(excerpt) > _EXCERPT),
+        f"  text:    {excerpt(text[: 10 * _EXCERPT], _EXCERPT)}",
         *_reasons(explanation),
     ]
     for other in explanation.further:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gefl.evaluation.diagnosis import boilerplate_words, doubtful_words, matched_forms
 from gefl.model.training import Training
 from gefl.supervision.missing_words import missing_words_warning
-from gefl.support.terminal import printable
+from gefl.support.terminal import excerpt, printable
 
 _MAX_KEYWORDS = 200
 _MAX_FORMS = 6
@@ -36,10 +36,9 @@ def boilerplate_warnings(training: Training) -> Iterator[str]:
     """One for each keyword that is in a passage which many documents repeat."""
     remedy = "Training ignores it there" if training.model.boilerplate else "Remove the keyword"
     for term, passage in boilerplate_words(training).items():
-        excerpt = " ".join(passage.split())
         yield (
             f"'{term}' comes from boilerplate, which documents repeat whatever their class: "
-            f'"{excerpt[:_EXCERPT]}{"…" * (len(excerpt) > _EXCERPT)}". {remedy}.'
+            f'"{excerpt(passage, _EXCERPT)}". {remedy}.'
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gefl.model.alarms import model_alarms
 from gefl.model.training import Training
 from gefl.render.keyword_report import boilerplate_warnings, keyword_matches, keyword_warnings
-from gefl.support.terminal import printable, text_table
+from gefl.support.terminal import excerpt, printable, text_table
 
 _PASSAGE_CHARACTERS = 60
 _MAX_PASSAGES = 3
@@ -51,8 +51,7 @@ def _remarks(training: Training) -> Iterator[str]:
         needs = "needs it" if model.encoder else "reads words alone, and does not need it"
         name = getattr(embedded.encoder, "name", "given")
         yield f"The encoder {name} read {len(embedded.vectors):,} of them. The model {needs}."
-    if passages := [" ".join(passage.split()) for passage in model.boilerplate]:
-        shown = [p[:_PASSAGE_CHARACTERS] + "…" * (len(p) > _PASSAGE_CHARACTERS) for p in passages]
+    if shown := [excerpt(passage, _PASSAGE_CHARACTERS) for passage in model.boilerplate]:
         more = f" and {len(shown) - _MAX_PASSAGES} more" * (len(shown) > _MAX_PASSAGES)
         yield f"Ignored as boilerplate: {', '.join(map(repr, shown[:_MAX_PASSAGES]))}{more}."
     if training.foreign:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from gefl.supervision.associations import Associations
 from gefl.supervision.words import Words
-from gefl.support.arrays import Array
+from gefl.support.arrays import Array, Matrix
 from gefl.support.errors import GeflError, did_you_mean
 from gefl.text.vocabulary import Vocabulary
 
@@ -56,6 +57,12 @@ class Knowledge:
         _, firsts, versions = np.unique(pairs[:, 0], return_index=True, return_counts=True)
         agreed = pairs[firsts[versions == 1]]
         return replace(self, labelled_rows=agreed[:, 0], labels=agreed[:, 1:].astype(bool))
+
+    def speaks_of(self, counts: Matrix) -> Array:
+        """(documents,) true for those that hold a keyword or have a label."""
+        is_known = np.diff(counts[:, self.associations.columns].indptr) > 0
+        is_known[self.labelled_rows] = True
+        return is_known
 
     def against_the_rest(self, number: int) -> "Knowledge":
         """One class as a task of its own, in which the second class is every other document."""
@@ -193,3 +200,8 @@ def indicators(labels: Sequence[str], classes: Sequence[str], multi_label: bool 
     for row, label in enumerate(labels):
         named[row, [column[name] for name in classes_in(label, multi_label)]] = True
     return named
+
+
+def joined_labels(named: Array, classes: Sequence[str]) -> list[str]:
+    """The label of each row of (documents, classes) indicators: its classes joined by |."""
+    return [SEPARATOR.join(compress(classes, row)) for row in named.tolist()]

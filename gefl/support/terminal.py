@@ -14,6 +14,12 @@ def printable(text: str) -> str:
     return re.sub(CONTROL_CHARACTER, "\ufffd", text.replace("\r", " "))
 
 
+def excerpt(text: str, length: int) -> str:
+    """The start of a text on one line, with an ellipsis if there is more."""
+    line = " ".join(text.split())
+    return line[:length] + "…" * (len(line) > length)
+
+
 def text_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """Aligned columns; those that hold only figures are set to the right."""
     columns = []

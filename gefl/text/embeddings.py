@@ -75,6 +75,11 @@ class EncoderRecord:
         )
 
 
+def encoder_name(choice: str) -> str:
+    """The choice, with $GEFL_ENCODER in place of 'auto' if that is set."""
+    return os.environ.get("GEFL_ENCODER") or AUTO if choice == AUTO else os.fspath(choice)
+
+
 def choose_encoder(choice: str | Embed, texts: Sequence[str]) -> Embed | None:
     """The encoder for these texts, if any.
 
@@ -83,7 +88,7 @@ def choose_encoder(choice: str | Embed, texts: Sequence[str]) -> Embed | None:
     """
     if callable(choice):
         return choice if len(texts) else None
-    name = os.environ.get("GEFL_ENCODER") or AUTO if choice == AUTO else os.fspath(choice)
+    name = encoder_name(choice)
     if name == NO_ENCODER or not len(texts):
         return None
     if name != AUTO:

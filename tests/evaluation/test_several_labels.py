@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from gefl.evaluation.scores import evaluate_indicators, evaluate_pairs, joined_labels
+from gefl.evaluation.scores import evaluate_indicators, evaluate_pairs
 from gefl.render.evaluation_report import evaluation_report
-from gefl.supervision.knowledge import indicators
+from gefl.supervision.knowledge import indicators, joined_labels
 from gefl.support.errors import GeflError
 
 

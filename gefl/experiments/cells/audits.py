@@ -10,9 +10,10 @@ from scipy.stats import binomtest
 
 from gefl.evaluation.audit import Audit, Auditor, Threshold
 from gefl.evaluation.intervals import Estimate
-from gefl.evaluation.scores import evaluate_indicators, joined_labels
+from gefl.evaluation.scores import evaluate_indicators
 from gefl.experiments.cells.run import Row, Run
 from gefl.experiments.parts import Settings, measure
+from gefl.supervision.knowledge import joined_labels
 
 _SMALL_SHARES = (0.03, 0.07)
 _ROUNDING = 1e-9

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from gefl.evaluation.scores import joined_labels
 from gefl.experiments.cells.cell import Cell, random_numbers
 from gefl.experiments.cells.dataset import Dataset
 from gefl.experiments.cells.split import Split, Unlabelled, split_dataset, split_key
 from gefl.experiments.cells.supervise import Task, checked_array, supervise
 from gefl.experiments.schema import as_key
 from gefl.learn.fit import NotConvergedWarning
+from gefl.supervision.knowledge import joined_labels
 from gefl.support.arrays import Array
 
 Row = dict[str, str | float]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gefl.learn.kernels import softmax
+from gefl.learn.linear import own_probabilities
 from gefl.methods.auto.experts import Discriminant
 from gefl.methods.auto.self_training import SelfTraining
 from gefl.support.arrays import Array
@@ -59,7 +60,7 @@ def scale_for(logits: Array, accuracy: float, multi_label: bool = False) -> floa
     for _ in range(14):
         middle = np.float32(np.sqrt(low * high))
         if multi_label:
-            is_too_sure = ((1 + np.tanh(middle * abs(logits) / 2)) / 2).prod(axis=1).mean() > wanted
+            is_too_sure = own_probabilities(middle * abs(logits)).prod(axis=1).mean() > wanted
         else:
             is_too_sure = softmax(middle * logits).max(axis=1).mean() > wanted
         low, high = (low, float(middle)) if is_too_sure else (float(middle), high)

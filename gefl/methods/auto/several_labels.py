@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from gefl.learn.linear import LinearModel
+from gefl.learn.linear import LinearModel, own_probabilities
 from gefl.learn.terms import Term
 from gefl.methods.auto.confidence import scale_for
 from gefl.methods.auto.self_training import SelfTraining
@@ -89,7 +89,8 @@ def fit_several(
     guesses, missed = guess_labels(training, logits, lengths)
     targets = np.zeros((len(lesson.copies), n_classes), np.float32)
     targets[: lesson.n_guessed] = guesses[: lesson.n_guessed, :n_classes]
-    weights = np.full((len(targets), 1), lesson.trust_in_guesses(recipe), np.float32)
+    trust = lesson.trust_in_guesses(recipe)
+    weights = np.full((len(targets), 1), trust, np.float32)
     weights *= max(1, _LEAST_GUESSES / len(targets))
     rows = knowledge.labelled_rows
     targets[rows], weights[rows] = knowledge.labels, recipe.label_weight
@@ -103,12 +104,10 @@ def fit_several(
     model = corrected(base, inputs, _logistic(with_pairs, pair_weights), closely=bool(len(rows)))
 
     # With enough labels, the fit's own probability of one half is the best threshold.
-    is_known, trust = ~np.isnan(knowledge.shares), lesson.trust_in_guesses(recipe)
+    is_known, fitted = ~np.isnan(knowledge.shares), lesson.inputs.logits(model)
     wanted = np.where(is_known, knowledge.shares, targets.mean(axis=0) + missed[:n_classes])
-    shifts = _thresholds(lesson.inputs.logits(model), wanted) * np.where(is_known, 1, trust)
-    scale = (
-        scale_for(lesson.inputs.logits(model) - shifts, accuracy, True) if recipe.calibration else 1
-    )
+    shifts = _thresholds(fitted, wanted) * np.where(is_known, 1, trust)
+    scale = scale_for(fitted - shifts, accuracy, True) if recipe.calibration else 1
     model = LinearModel(scale * model.weights, scale * (model.intercept - shifts))
     is_stated = (
         knowledge.against | ~np.isnan(knowledge.stated) | ~np.isnan(knowledge.bounds[..., 0])
@@ -195,7 +194,7 @@ def _logistic(targets: Array, weights: Array) -> Term:
 
     def term(logits: Array) -> tuple[float, Array]:
         losses = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))) - targets * logits
-        chances = (1 + np.tanh(logits / 2)) / 2
+        chances = own_probabilities(logits)
         return float(np.sum(weights * losses, dtype=np.float64)), weights * (chances - targets)
 
     return term

@@ -1,6 +1,5 @@
 """The classifier of `gefl train`, from raw text and a words file."""
 
-import os
 from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
@@ -8,7 +7,6 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from gefl.evaluation.scores import joined_labels
 from gefl.experiments.cells.run import Predicted, Predictor
 from gefl.experiments.cells.split import Unlabelled
 from gefl.experiments.cells.supervise import Task, catch_all_class
@@ -19,9 +17,10 @@ from gefl.methods.auto.recipe import STAGES, Recipe
 from gefl.methods.registry import DEFAULT_METHOD, METHODS
 from gefl.model.model_file import load_model, save_model
 from gefl.model.training import train
+from gefl.supervision.knowledge import joined_labels
 from gefl.support.arrays import Array
 from gefl.support.cache import digest
-from gefl.text.embeddings import AUTO, NO_ENCODER
+from gefl.text.embeddings import AUTO, NO_ENCODER, encoder_name
 from gefl.text.encoder import DEFAULT_ENCODER, EncoderUnavailable, load_encoder
 
 
@@ -31,7 +30,7 @@ class Training(Settings):
 
     def cache_key(self) -> str:
         """Offline, `auto` trains on words alone, which must not pass for a run with an encoder."""
-        name = os.environ.get("GEFL_ENCODER") or AUTO if self.encoder == AUTO else self.encoder
+        name = encoder_name(self.encoder)
         weights = ""
         if name != NO_ENCODER:
             with suppress(EncoderUnavailable):
