@@ -7,9 +7,9 @@ from click.testing import CliRunner
 from gefl.cli import main
 from gefl.corpora.named import locate
 from gefl.corpora.sources import EXAMPLES
+from gefl.encoder.runtime import DEFAULT_ENCODER, EncoderUnavailable, load_encoder
 from gefl.model.training import train
 from gefl.supervision.words import read_words
-from gefl.text.encoder import DEFAULT_ENCODER, EncoderUnavailable, load_encoder
 
 
 @pytest.fixture(autouse=True, scope="session")

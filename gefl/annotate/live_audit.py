@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from gefl.annotate.collection import Collection
+from gefl.annotate.editing.history import History
 from gefl.annotate.overview import Overview
 from gefl.annotate.server import Json
 from gefl.evaluation.audit import Auditor
-from gefl.supervision.editing.history import History
 from gefl.supervision.knowledge import SEPARATOR
 
 _MIN_ANSWERS = 10

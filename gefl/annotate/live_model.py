@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from gefl.annotate.collection import Collection
 from gefl.annotate.overview import Overview
+from gefl.encoder.embeddings import AUTO, NO_ENCODER, Embed, choose_encoder
 from gefl.methods.registry import DEFAULT_METHOD, method_named
 from gefl.model.training import Training, count_texts, train_on_counts
 from gefl.supervision.words import Words
 from gefl.support.errors import GeflError
-from gefl.text.embeddings import AUTO, NO_ENCODER, Embed, choose_encoder
 
 _HEAD_START_SECONDS = 0.02  # for the response to the answer that set off the refit
 _ANY_CLASSES = Words(("this", "that"))

@@ -11,18 +11,18 @@ import polars as pl
 from pydantic import BaseModel
 
 from gefl.annotate.collection import Collection
+from gefl.annotate.editing.history import History, Labels
 from gefl.annotate.overview import Overview
 from gefl.annotate.server import Json
+from gefl.keywords.patterns import Pattern, Patterns
+from gefl.keywords.spelling import without_accents
 from gefl.model.explanation import Evidence, Explanation, explain
 from gefl.model.text_model import TextModel
 from gefl.model.training import CountedTexts
-from gefl.supervision.editing.history import History, Labels
 from gefl.supervision.knowledge import classes_in
 from gefl.supervision.missing_words import near_spellings
 from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
-from gefl.text.patterns import Pattern, Patterns
-from gefl.text.spelling import without_accents
 from gefl.text.tokens import lower_case, normal_form
 
 _MAX_LISTED = 10_000

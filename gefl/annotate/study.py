@@ -9,10 +9,10 @@ from fastapi import APIRouter, FastAPI
 from pydantic import ValidationError
 
 from gefl.annotate.collection import Collection
+from gefl.annotate.editing.actions import typed_name
 from gefl.annotate.protocol import STUDY_LENGTH, Item, Study, is_held_out
 from gefl.annotate.server import Json, create_app
 from gefl.supervision.answers import as_line
-from gefl.supervision.editing.actions import typed_name
 from gefl.supervision.lda import lda_candidates
 from gefl.supervision.log import Answer, Header, Kind, Log, append_answer, read_log, start_log
 from gefl.support.atomic import write_atomically

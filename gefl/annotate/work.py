@@ -10,6 +10,9 @@ from threadpoolctl import threadpool_limits
 
 from gefl.annotate import downloads
 from gefl.annotate.collection import Collection
+from gefl.annotate.editing.actions import Action, Saved, typed_name, typed_names
+from gefl.annotate.editing.history import History, Labels
+from gefl.annotate.editing.store import Store
 from gefl.annotate.live_audit import LiveAudit
 from gefl.annotate.live_model import LiveModel, TrainingOptions
 from gefl.annotate.overview import Overview
@@ -17,9 +20,6 @@ from gefl.annotate.review import Review, Selection
 from gefl.annotate.server import Json, create_app
 from gefl.annotate.word_queue import WordQueue
 from gefl.model.text_model import TextModel
-from gefl.supervision.editing.actions import Action, Saved, typed_name, typed_names
-from gefl.supervision.editing.history import History, Labels
-from gefl.supervision.editing.store import Store
 from gefl.supervision.knowledge import SEPARATOR
 from gefl.support.cache import digest
 from gefl.support.errors import GeflError

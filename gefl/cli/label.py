@@ -62,12 +62,12 @@ def label(
 
     from gefl.annotate import server
     from gefl.annotate.collection import load_collection
+    from gefl.annotate.editing.actions import typed_names
     from gefl.annotate.live_model import TrainingOptions
     from gefl.annotate.study import StudySession, default_log_path
     from gefl.annotate.work import WorkSession
     from gefl.cli.outputs import refuse_to_overwrite
     from gefl.methods.registry import DEFAULT_METHOD
-    from gefl.supervision.editing.actions import typed_names
     from gefl.supervision.words import read_words
     from gefl.support.progress import note
 

@@ -33,7 +33,7 @@ class Source:
     embedded: bool = False
 
 
-def _task(name: str, documents: int, classes: int, credit: str, repository: str) -> Source:
+def _task(name: str, documents: int, classes: int, credit: str, repository: str | None) -> Source:
     size = Size(documents, classes)
     return Source(f"{name}.csv.gz", formats.text_and_label, credit, size, converted_from=repository)
 
@@ -62,6 +62,7 @@ _BYDATE_COUNTS = {
 }
 _GITHUB = "https://raw.githubusercontent.com"
 _POLYAI = "PolyAI-LDN/task-specific-datasets"
+_CLAUSES = "nlp-unibo/Multilingual-Unfair-Clause-Detection"
 _SINICA = "AcademiaSinicaNLPLab/sentiment_dataset"
 _TASKS = (
     ("banking77", 13_083, 77, "Casanueva et al. 2020", _POLYAI),
@@ -87,6 +88,39 @@ _TASKS = (
     ("reuters10-multi", 9035, 10, "Lewis 1997", "mihaibogdan10/json-reuters-21578"),
     ("absa-multi", 3041, 5, "Pontiki et al. 2014", "kash1102/Mining-opinion-Features"),
     ("nlupp-multi", 1983, 48, "Casanueva et al. 2022", _POLYAI),
+    ("clinc10", 13_100, 10, "Larson et al. 2019", "clinc/oos-eval"),
+    ("clinc150", 13_100, 150, "Larson et al. 2019", "clinc/oos-eval"),
+    ("snippets", 12_340, 8, "Phan et al. 2008", "jacoxu/STC2"),
+    ("reviews", 2000, 2, "Kotzias et al. 2015", None),
+    ("phrasebank", 4846, 3, "Malo et al. 2014", None),
+    ("medical", 2888, 5, "Schopf et al. 2022", None),
+    ("goemotions-multi", 13_100, 28, "Demszky et al. 2020", None),
+    ("clauses", 5000, 10, "Galassi et al. 2024", _CLAUSES),
+    ("crisis", 5000, 6, "Olteanu et al. 2015", "sajao/CrisisLex"),
+    ("helpdesk", 5000, 8, "Endava and Microsoft", "Lunalykaya/IT-Service-Ticket-Classification"),
+    ("patient-survey", 5000, 9, "NHS CDU Data Science Team", "The-Strategy-Unit/pxtextmining"),
+    ("github-issues", 2290, 3, "Kallis et al. 2024", "nlbse2024/issue-report-classification"),
+    ("allsides", 1080, 10, "Baly et al. 2020", "ramybaly/Article-Bias-Prediction"),
+    ("ar-news", 1340, 7, "Einea et al. 2019", "AMansou/Arabic-News-Classification"),
+    ("fr-news", 3903, 11, "Kamal Eddine et al. 2021", "Tixierae/OrangeSum"),
+    ("it-clauses", 1353, 9, "Galassi et al. 2024", _CLAUSES),
+    (
+        "ja-survey",
+        5000,
+        3,
+        "Cabinet Office of Japan, Suzuki and Sakaji 2025",
+        "retarfi/economy-watchers-survey",
+    ),
+    ("ru-topics", 1004, 7, "Adelani et al. 2024", "dadelani/sib-200"),
+    ("th-sentiment", 5000, 4, "Suriyawongkul et al. 2019", "PyThaiNLP/wisesight-sentiment"),
+    ("tr-news", 1870, 6, "Kılınç et al. 2017", "denopas/TTC-3600"),
+    (
+        "vi-feedback",
+        5000,
+        4,
+        "Nguyen et al. 2018",
+        "dangduong2806/topic-based-task-using-PhoBert-and-UIT-VSFC",
+    ),
 )
 
 SOURCES = {

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gefl.learn.linear import LinearModel
-from gefl.support.arrays import Array, Matrix
-from gefl.text.embeddings import unit_length
+from gefl.support.arrays import Array, Matrix, unit_length
 from gefl.text.vocabulary import Vocabulary
 from gefl.text.weighting import Weighting
 
 if TYPE_CHECKING:
-    from gefl.text.sample import Embedded, Sample
+    from gefl.methods.sample import Embedded, Sample
 
 _NUMBER_SIZE = 0.5
 

@@ -16,6 +16,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from gefl.corpora.documents import as_text
+from gefl.encoder.embeddings import AUTO, NO_ENCODER, Embed, EncoderRecord
 from gefl.methods.registry import DEFAULT_METHOD
 from gefl.model.alarms import model_alarms
 from gefl.model.model_file import Destination, load_model, save_model
@@ -27,7 +28,6 @@ from gefl.supervision.missing_words import missing_words_warning
 from gefl.supervision.words import Words, read_words, words_from_mapping
 from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
-from gefl.text.embeddings import AUTO, NO_ENCODER, Embed, EncoderRecord
 
 _UNLABELLED = "-1"
 

@@ -13,6 +13,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 import numpy as np
 
 from gefl.corpora.archive import MAX_EXPANSION, expansion_allowance
+from gefl.encoder.embeddings import EncoderRecord
+from gefl.keywords.spelling import LANGUAGES, NO_LANGUAGE
 from gefl.learn.linear import LinearModel
 from gefl.methods.scorer import Meaning, Scorer
 from gefl.model.text_model import TextModel
@@ -21,9 +23,7 @@ from gefl.support.arrays import Array
 from gefl.support.atomic import atomic_file
 from gefl.support.errors import GeflError
 from gefl.text.boilerplate import MOST_PASSAGES
-from gefl.text.embeddings import EncoderRecord
 from gefl.text.profile import Profile
-from gefl.text.spelling import LANGUAGES, NO_LANGUAGE
 from gefl.text.vocabulary import TextSettings, Vocabulary
 from gefl.text.weighting import Frequency, Norm, Weighting
 

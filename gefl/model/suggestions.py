@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gefl.keywords.spelling import ENGLISH
 from gefl.model.training import CountedTexts, Training
 from gefl.model.word_suggester import WordSuggester, weakness
 from gefl.supervision.knowledge import classes_of
@@ -12,7 +13,6 @@ from gefl.supervision.references import class_given_word
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array
 from gefl.support.errors import GeflError, did_you_mean
-from gefl.text.spelling import ENGLISH
 
 
 class SuggestedWord(NamedTuple):

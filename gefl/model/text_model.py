@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gefl.encoder.embeddings import EncoderRecord, embed, is_readable
 from gefl.learn.linear import own_probabilities, rival_probabilities
 from gefl.methods.scorer import Scorer, familiar_shares, term_sizes
 from gefl.supervision.knowledge import catch_all_of, joined_labels
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array, Matrix
 from gefl.text.boilerplate import without_boilerplate
-from gefl.text.embeddings import EncoderRecord, embed, is_readable
 from gefl.text.profile import Profile
 from gefl.text.vocabulary import TextSettings, Vocabulary
 

@@ -8,8 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from gefl.encoder.embeddings import AUTO, NO_ENCODER, Embed, EncoderRecord, choose_encoder
+from gefl.keywords.index import TextIndex
+from gefl.keywords.patterns import Pattern, Patterns
 from gefl.methods.auto.recipe import FULL_RECIPE, Recipe
 from gefl.methods.registry import DEFAULT_METHOD, method_named
+from gefl.methods.sample import Sample, distinct_rows
 from gefl.methods.scorer import Features
 from gefl.model.text_model import Predictions, TextModel
 from gefl.supervision.knowledge import (
@@ -24,12 +28,8 @@ from gefl.support.arrays import Array, Matrix
 from gefl.support.errors import GeflError
 from gefl.text import boilerplate
 from gefl.text.digests import text_digest
-from gefl.text.embeddings import AUTO, NO_ENCODER, Embed, EncoderRecord, choose_encoder
-from gefl.text.index import TextIndex
 from gefl.text.languages import foreign_documents
-from gefl.text.patterns import Pattern, Patterns
 from gefl.text.profile import Profile, profile_of
-from gefl.text.sample import Sample, distinct_rows
 from gefl.text.vocabulary import TextSettings, Vocabulary, build_vocabulary
 
 _NEARLY_ALL, _HARDLY_ANY, _USUAL_LABEL = 0.9, 0.02, 0.7

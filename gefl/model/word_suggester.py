@@ -13,12 +13,12 @@ import numpy as np
 import polars as pl
 from scipy.special import entr
 
+from gefl.keywords.patterns import Pattern, Patterns
+from gefl.keywords.spelling import ENGLISH
 from gefl.support.arrays import Array, Matrix
 from gefl.text import stop_words
 from gefl.text.constraint_weights import constraint_weights
 from gefl.text.latent import latent_space
-from gefl.text.patterns import Pattern, Patterns
-from gefl.text.spelling import ENGLISH
 from gefl.text.tokens import is_unspaced, overlaps
 from gefl.text.vocabulary import document_frequencies
 from gefl.text.weighting import tf_idf

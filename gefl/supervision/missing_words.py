@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from gefl.keywords.patterns import Pattern, Patterns
 from gefl.supervision.words import Words
-from gefl.text.patterns import Pattern, Patterns
 from gefl.text.vocabulary import Vocabulary
 
 _MAX_LISTED = 30

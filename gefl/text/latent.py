@@ -9,8 +9,7 @@ import polars as pl
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from gefl.support.arrays import Array, Matrix
-from gefl.text.embeddings import unit_length
+from gefl.support.arrays import Array, Matrix, unit_length
 
 _SPARE_DIRECTIONS = 10
 _POWER_STEPS = 4

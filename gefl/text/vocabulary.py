@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from gefl.keywords.patterns import Patterns
 from gefl.support.arrays import Array, Matrix
 from gefl.support.threads import refuse_forked_process, thread_map
 from gefl.text import stop_words
-from gefl.text.patterns import Patterns
 from gefl.text.tokens import (
     UNSPACED,
     distinct_terms,

@@ -18,9 +18,9 @@ import yaml
 from measure import GEFL, Rows, cost
 
 from gefl.corpora.named import load_corpus
+from gefl.encoder.runtime import load_encoder
 from gefl.experiments.config.files import BUNDLED
 from gefl.support.cache import digest
-from gefl.text.encoder import load_encoder
 
 E5 = {"model": "intfloat/e5-small-v2", "tokens": 128, "prefix": "query: "}
 PEERS = {

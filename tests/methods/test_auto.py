@@ -11,6 +11,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from gefl.corpora.named import load_corpus
 from gefl.experiments.config.files import BUNDLED
+from gefl.methods import sample
 from gefl.methods.auto.confidence import scale_for
 from gefl.methods.auto.experts import Discriminant, naive_bayes_weights
 from gefl.methods.auto.recipe import FULL_RECIPE, STAGES, Recipe
@@ -19,7 +20,6 @@ from gefl.model.explanation import explain, learned_words
 from gefl.model.training import train
 from gefl.render.training_report import training_alarms
 from gefl.supervision.words import read_words, words_from_mapping
-from gefl.text import sample
 
 CASES = Path(__file__).parent / "cases"
 NAMES = {name: [f"{name}aa"] for name in ("ant", "bee", "cow")}

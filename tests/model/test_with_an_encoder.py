@@ -10,13 +10,13 @@ from safetensors.numpy import load_file, save_file
 
 from gefl import KeywordClassifier
 from gefl.corpora.sources import EXAMPLES
+from gefl.encoder import embeddings
+from gefl.encoder.runtime import EncoderUnavailable
 from gefl.model.explanation import explain
 from gefl.model.model_file import load_model, save_model
 from gefl.model.training import train
 from gefl.supervision.words import words_from_mapping
 from gefl.support.errors import GeflError
-from gefl.text import embeddings
-from gefl.text.encoder import EncoderUnavailable
 
 
 @pytest.fixture(scope="module")

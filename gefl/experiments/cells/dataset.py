@@ -12,6 +12,7 @@ from gefl.corpora.named import load_corpus
 from gefl.experiments.cells.cell import random_numbers
 from gefl.experiments.cells.settings import DataSettings
 from gefl.experiments.cells.stress import MARKS, STRESSES, sample
+from gefl.keywords.index import TextIndex
 from gefl.supervision.knowledge import SEPARATOR, classes_in, indicators
 from gefl.supervision.log import Log
 from gefl.supervision.missing_words import missing_words_warning
@@ -20,7 +21,6 @@ from gefl.support.arrays import Array, Matrix
 from gefl.support.cache import cached, digest
 from gefl.support.errors import GeflError, did_you_mean
 from gefl.support.progress import note
-from gefl.text.index import TextIndex
 from gefl.text.vocabulary import TextSettings, Vocabulary, build_vocabulary
 
 Draw = tuple[Log, ...]

@@ -9,10 +9,9 @@ from gefl.learn.linear import LinearModel
 from gefl.methods.auto.recipe import Recipe
 from gefl.methods.constraints import keyword_targets
 from gefl.supervision.knowledge import Knowledge
-from gefl.support.arrays import Array, Matrix
+from gefl.support.arrays import Array, Matrix, unit_length
 from gefl.support.product import multiply
 from gefl.text.constraint_weights import constraint_weights
-from gefl.text.embeddings import unit_length
 from gefl.text.weighting import inverse_document_frequencies
 
 _BACKGROUND = 0.5

@@ -15,10 +15,10 @@ from gefl.methods.auto.shares import offsets_for_shares
 from gefl.methods.auto.start import Views, class_vectors, first_guess
 from gefl.methods.auto.student import Lesson, fit_student, honour_statements
 from gefl.methods.ge_fl import fit_ge_fl
+from gefl.methods.sample import weighting_for
 from gefl.methods.scorer import Features, Meaning, Scorer, familiar_shares, term_sizes
 from gefl.supervision.knowledge import Knowledge
 from gefl.support.arrays import Matrix
-from gefl.text.sample import weighting_for
 from gefl.text.vocabulary import document_frequencies
 from gefl.text.weighting import Weighting, inverse_document_frequencies
 

@@ -15,9 +15,8 @@ from gefl.methods.auto.confidence import scale_for
 from gefl.methods.auto.self_training import SelfTraining
 from gefl.methods.auto.student import Inputs, Lesson, corrected, honour_statements
 from gefl.supervision.knowledge import REST, Knowledge
-from gefl.support.arrays import Array, Matrix
+from gefl.support.arrays import Array, Matrix, unit_length
 from gefl.support.product import multiply
-from gefl.text.embeddings import unit_length
 from gefl.text.weighting import Weighting
 
 _TIMES_CHANCE = 2

@@ -10,17 +10,17 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from gefl.encoder.embeddings import embed
 from gefl.learn.fit import fit_linear
 from gefl.learn.terms import Term, generalized_expectation
 from gefl.methods.auto.recipe import Recipe
 from gefl.methods.constraints import class_weight, loss_terms
+from gefl.methods.sample import Embedded
 from gefl.supervision.associations import Associations
 from gefl.supervision.knowledge import Knowledge, name_in_words
 from gefl.supervision.references import schapire
-from gefl.support.arrays import Array, Matrix
-from gefl.text.embeddings import embed, unit_length
+from gefl.support.arrays import Array, Matrix, unit_length
 from gefl.text.latent import LatentSpace
-from gefl.text.sample import Embedded
 
 _DIRECTIONS_PER_CLASS = 5
 _MOST_SPELLINGS = 20

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gefl.encoder.embeddings import MOST_READ, embed
 from gefl.learn.damping import Damping
 from gefl.learn.fit import fit_linear
 from gefl.learn.lbfgs import Stopping, minimise
@@ -17,13 +18,12 @@ from gefl.learn.terms import Term, generalized_expectation, likelihood, total
 from gefl.methods.auto.recipe import Recipe
 from gefl.methods.auto.self_training import SelfTraining
 from gefl.methods.constraints import completed, range_terms
+from gefl.methods.sample import distinct_rows
 from gefl.methods.scorer import Features
 from gefl.supervision.knowledge import Knowledge
-from gefl.support.arrays import Array, Matrix
+from gefl.support.arrays import Array, Matrix, unit_length
 from gefl.support.product import multiply
 from gefl.text.constraint_weights import constraint_weights
-from gefl.text.embeddings import MOST_READ, embed, unit_length
-from gefl.text.sample import distinct_rows
 from gefl.text.weighting import Weighting
 
 _TIMES_READ = 2

@@ -3,6 +3,7 @@
 from itertools import dropwhile, zip_longest
 
 from gefl.corpora.documents import NumberedRows, as_text
+from gefl.keywords.spelling import ENGLISH
 from gefl.supervision.words.words import (
     Keyword,
     Words,
@@ -15,7 +16,6 @@ from gefl.supervision.words.words import (
 )
 from gefl.support.errors import GeflError
 from gefl.support.progress import note
-from gefl.text.spelling import ENGLISH
 
 _HEADINGS = (
     {"word", "words", "keyword", "keywords", "term", "phrase", "feature"},

@@ -10,9 +10,9 @@ from functools import cached_property
 from itertools import starmap
 from typing import Any, NamedTuple
 
+from gefl.keywords.patterns import Pattern, Patterns
+from gefl.keywords.spelling import ENGLISH, LANGUAGES, NO_LANGUAGE
 from gefl.support.errors import GeflError, did_you_mean
-from gefl.text.patterns import Pattern, Patterns
-from gefl.text.spelling import ENGLISH, LANGUAGES, NO_LANGUAGE
 from gefl.text.tokens import normalise
 
 MAX_CLASSES = 1_000

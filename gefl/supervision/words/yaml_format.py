@@ -10,6 +10,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from yaml.representer import SafeRepresenter
 
 from gefl.corpora.documents import as_text
+from gefl.keywords.spelling import ENGLISH
 from gefl.supervision.words.words import (
     Keyword,
     Words,
@@ -24,7 +25,6 @@ from gefl.supervision.words.words import (
 from gefl.support.errors import GeflError, did_you_mean
 from gefl.support.progress import note
 from gefl.support.yaml_file import parse_yaml_node, token_spans
-from gefl.text.spelling import ENGLISH
 
 _ESCAPED_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
 _HASHTAG = re.compile(r"^[ \t]*(#\w[^\s,\]]*)", re.MULTILINE)

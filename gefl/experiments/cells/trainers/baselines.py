@@ -7,14 +7,14 @@ import numpy as np
 from pydantic import PositiveFloat
 from scipy.special import expit, softmax
 
+from gefl.encoder.embeddings import embed
+from gefl.encoder.runtime import DEFAULT_ENCODER, load_encoder
 from gefl.experiments.cells.run import Predicted, Predictor
 from gefl.experiments.cells.split import Unlabelled
 from gefl.experiments.cells.supervise import Task
 from gefl.experiments.cells.trainers.inputs import one_hot, tf_idf
 from gefl.experiments.parts import Settings, trainer
-from gefl.support.arrays import Array
-from gefl.text.embeddings import embed, unit_length
-from gefl.text.encoder import DEFAULT_ENCODER, load_encoder
+from gefl.support.arrays import Array, unit_length
 
 _COSINE_TO_LOGIT = 10  # it changes no label
 

@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from gefl.encoder.embeddings import AUTO, NO_ENCODER, encoder_name
+from gefl.encoder.runtime import DEFAULT_ENCODER, EncoderUnavailable, load_encoder
 from gefl.experiments.cells.run import Predicted, Predictor
 from gefl.experiments.cells.split import Unlabelled
 from gefl.experiments.cells.supervise import Task, catch_all_class
@@ -20,8 +22,6 @@ from gefl.model.training import train
 from gefl.supervision.knowledge import joined_labels
 from gefl.support.arrays import Array
 from gefl.support.cache import digest
-from gefl.text.embeddings import AUTO, NO_ENCODER, encoder_name
-from gefl.text.encoder import DEFAULT_ENCODER, EncoderUnavailable, load_encoder
 
 
 class Training(Settings):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from gefl.text.spelling import Slot
+from gefl.keywords.spelling import Slot
 from gefl.text.tokens import SPACED_CHARACTER, UNSPACED, is_unspaced, lower_case, normal_form
 
 _PIECE = r"\s*(?:[a-zA-Z]#|{letter}+(?:\+\+)?|[\U0001F1E6-\U0001F1FF]{{2}}|\S)"

@@ -11,11 +11,11 @@ from functools import cache
 
 import numpy as np
 
-from gefl.support.arrays import Array
+from gefl.encoder.runtime import DEFAULT_ENCODER, WINDOW, Encoder, EncoderUnavailable, load_encoder
+from gefl.support.arrays import Array, unit_length
 from gefl.support.cache import cache_folder
 from gefl.support.errors import GeflError
 from gefl.support.progress import note
-from gefl.text.encoder import DEFAULT_ENCODER, WINDOW, Encoder, EncoderUnavailable, load_encoder
 
 Embed = Callable[[Sequence[str]], Array]
 """Any function from a list of texts to a (texts, dimensions) array, such as an `Encoder`."""
@@ -164,11 +164,6 @@ def is_readable(texts: Sequence[str], encoder: Embed) -> Array:
         return letters > 0
     empty, *sizes = map(len, encoder.token_ids(["", *map(" ".join, words)]))
     return (letters > 0) & (letters >= _LEAST_LETTERS_PER_TOKEN * (np.array(sizes) - empty))
-
-
-def unit_length(vectors: Array) -> Array:
-    """Each row divided by its length; a row of zeros stays."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
 def _through_cache(texts: list[str], encoder: Encoder) -> Array:

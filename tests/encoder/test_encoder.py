@@ -8,10 +8,10 @@ import pytest
 from safetensors.numpy import load_file
 from scipy.special import erf, softmax
 
+from gefl.encoder import embeddings
+from gefl.encoder.embeddings import embed
+from gefl.encoder.runtime import Encoder, load_encoder
 from gefl.support.errors import GeflError
-from gefl.text import embeddings
-from gefl.text.embeddings import embed
-from gefl.text.encoder import Encoder, load_encoder
 
 TEXTS = ["Where is my parcel?", "I was charged twice for one order, and nobody answers.", "Hello"]
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from gefl.annotate.editing.line_edits import LineEdits
+from gefl.annotate.editing.yaml_edits import YamlEdits
 from gefl.corpora.documents import SUFFIXES, decode
-from gefl.supervision.editing.line_edits import LineEdits
-from gefl.supervision.editing.yaml_edits import YamlEdits
 from gefl.supervision.words import Keyword, Words, read_words
 from gefl.supervision.words.reader import text_format
 from gefl.supervision.words.words import assemble

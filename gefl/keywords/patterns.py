@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from gefl.support.arrays import Array, Matrix
-from gefl.text.pieces import (
+from gefl.keywords.pieces import (
     Gap,
     Pattern,
     Step,
@@ -24,7 +23,8 @@ from gefl.text.pieces import (
     parse,
     spellings,
 )
-from gefl.text.spelling import ENGLISH, Slot, SlotMatcher
+from gefl.keywords.spelling import ENGLISH, Slot, SlotMatcher
+from gefl.support.arrays import Array, Matrix
 from gefl.text.tokens import LONGEST_NGRAM, distinct_terms, is_unspaced, lower_case, normal_form
 
 _MATCHES = pl.Schema(

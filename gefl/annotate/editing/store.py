@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from gefl.supervision.editing.actions import Action, Saved
-from gefl.supervision.editing.history import Change, History, HistoryHeader, parse_history
-from gefl.supervision.editing.words_file import Draft, WordsFile
+from gefl.annotate.editing.actions import Action, Saved
+from gefl.annotate.editing.history import Change, History, HistoryHeader, parse_history
+from gefl.annotate.editing.words_file import Draft, WordsFile
 from gefl.supervision.words import Words
 from gefl.support.atomic import write_together
 from gefl.support.errors import GeflError

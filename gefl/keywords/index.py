@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from gefl.keywords.patterns import Patterns, Sightings
 from gefl.support.arrays import Array, Matrix
-from gefl.text.patterns import Patterns, Sightings
 from gefl.text.tokens import normal_form
 from gefl.text.vocabulary import (
     TextSettings,

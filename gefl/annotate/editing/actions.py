@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from gefl.supervision.editing.history import NO_CLASS, Change, History
+from gefl.annotate.editing.history import NO_CLASS, Change, History
 from gefl.supervision.words import Keyword, Words
 from gefl.supervision.words.words import split_list
 from gefl.support.errors import GeflError

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gefl.supervision.editing.words_file import WordsFile
+from gefl.annotate.editing.words_file import WordsFile
 from gefl.supervision.words import Keyword
 from gefl.support.errors import GeflError
 

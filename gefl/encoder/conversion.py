@@ -6,6 +6,7 @@ CTranslate2's own converter needs torch, so its model specification is filled in
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import ml_dtypes  # noqa: F401 (importing it teaches numpy bfloat16)
 import numpy as np
 from ctranslate2 import specs
 from safetensors.numpy import load_file

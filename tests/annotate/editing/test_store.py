@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gefl.supervision.editing.actions import (
+from gefl.annotate.editing.actions import (
     AddClasses,
     EditClass,
     LabelDocument,
@@ -18,7 +18,7 @@ from gefl.supervision.editing.actions import (
     SettleLost,
     typed_names,
 )
-from gefl.supervision.editing.store import Store
+from gefl.annotate.editing.store import Store
 from gefl.support.errors import GeflError
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -125,7 +125,7 @@ class Encoder:
     def _convert(self, folder: Path) -> None:
         from safetensors import SafetensorError
 
-        from gefl.text.encoder_conversion import FAMILIES, convert
+        from gefl.encoder.conversion import FAMILIES, convert
 
         config = self._json("config.json")
         if (family := config.get("model_type")) not in FAMILIES:

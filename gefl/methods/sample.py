@@ -15,10 +15,10 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from gefl.support.arrays import Array, Matrix
+from gefl.encoder.embeddings import Embed, embed, within_budget
+from gefl.support.arrays import Array, Matrix, unit_length
 from gefl.support.cache import cached, digest
 from gefl.text import stop_words
-from gefl.text.embeddings import Embed, embed, unit_length, within_budget
 from gefl.text.latent import LatentSpace, latent_space, word_pieces
 from gefl.text.vocabulary import Vocabulary, document_frequencies
 from gefl.text.weighting import Weighting, inverse_document_frequencies

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gefl.text.index import TextIndex
-from gefl.text.patterns import Pattern, Patterns
+from gefl.keywords.index import TextIndex
+from gefl.keywords.patterns import Pattern, Patterns
 from gefl.text.vocabulary import TextSettings
 
 EVERYTHING = TextSettings(stop_list=False, numbers=True, min_length=1)

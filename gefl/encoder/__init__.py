@@ -1,0 +1,1 @@
+"""A pretrained sentence encoder turns texts into vectors."""

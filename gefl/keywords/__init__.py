@@ -1,0 +1,1 @@
+"""Keywords are found in documents."""
