@@ -46,7 +46,7 @@ class TextIndex:
         is_kept = is_kept.to_numpy() & (self._frequencies >= settings.min_documents)
         terms, counts = self._terms.filter(is_kept).to_list(), self._counts[:, is_kept]
         if not patterns:
-            return Vocabulary(terms), counts
+            return Vocabulary(terms, patterns), counts
         counts.resize(counts.shape[0], len(terms) + len(patterns))
         vocabulary = Vocabulary([*terms, *patterns.names], patterns)
         counts = vocabulary.with_matches(counts, self.matches(patterns))

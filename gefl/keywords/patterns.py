@@ -98,6 +98,16 @@ class Patterns:
         matched = self._matcher.fillers(terms).join(self._single_words, on="slot")
         return np.bincount(matched["word"], minlength=len(terms)) > 0
 
+    def matches(
+        self, texts: Sequence[str], terms: pl.Series, counts_of: Callable[[Array], Matrix]
+    ) -> pl.DataFrame:
+        """All the matches in `texts`, as `read` gives them. The rest is as for `sightings`."""
+        seen = self.sightings(terms, counts_of)
+        to_read = self.possible_rows(seen, lambda: normal_form(texts))
+        rows = np.flatnonzero(to_read)
+        in_context = self.read([texts[row] for row in rows.tolist()], rows)
+        return self.single_word_matches(seen, to_read).vstack(in_context)
+
     def sightings(self, terms: pl.Series, counts_of: Callable[[Array], Matrix]) -> Sightings:
         """Pick the `terms` that matter. `counts_of` gives the counts of the terms at positions."""
         fillers = self._matcher.fillers(terms)

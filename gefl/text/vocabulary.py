@@ -5,20 +5,18 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from gefl.keywords.patterns import Patterns
 from gefl.support.arrays import Array, Matrix
 from gefl.support.threads import refuse_forked_process, thread_map
 from gefl.text import stop_words
 from gefl.text.tokens import (
     UNSPACED,
     distinct_terms,
-    normal_form,
     normalise,
     occurrences,
     phrases_among,
@@ -51,6 +49,40 @@ class TextSettings:
         return passes
 
 
+class KeywordMatcher(Protocol):
+    """What counting needs of keywords. `gefl.keywords.patterns.Patterns` provides it."""
+
+    names: list[str]
+    language: str
+
+    def fill_a_slot(self, terms: pl.Series) -> Array:
+        """(terms,) true for those that are a word of some keyword, in any of its forms."""
+
+    def matches(
+        self, texts: Sequence[str], terms: pl.Series, counts_of: Callable[[Array], Matrix]
+    ) -> pl.DataFrame:
+        """A row for each match in `texts`, which hold `terms`."""
+
+
+class _NoKeywords:
+    """The matcher of a vocabulary of plain terms."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.language = "none"
+
+    def __len__(self) -> int:
+        return 0
+
+    def fill_a_slot(self, terms: pl.Series) -> Array:
+        return np.zeros(len(terms), bool)
+
+    def matches(
+        self, texts: Sequence[str], terms: pl.Series, counts_of: Callable[[Array], Matrix]
+    ) -> pl.DataFrame:
+        return pl.DataFrame()
+
+
 class Vocabulary:
     """The term of each column.
 
@@ -60,13 +92,14 @@ class Vocabulary:
             a word that a keyword matches by itself is not counted a second time as a plain term.
     """
 
-    def __init__(self, terms: Sequence[str], patterns: Patterns | None = None) -> None:
-        self.terms, self.patterns = list(terms), Patterns() if patterns is None else patterns
+    def __init__(self, terms: Sequence[str], patterns: KeywordMatcher | None = None) -> None:
+        self.terms = list(terms)
+        self.patterns: KeywordMatcher = _NoKeywords() if patterns is None else patterns
 
     def __len__(self) -> int:
         return len(self.terms)
 
-    def __reduce__(self) -> tuple[type, tuple[list[str], Patterns]]:
+    def __reduce__(self) -> tuple[type, tuple[list[str], KeywordMatcher]]:
         return Vocabulary, (self.terms, self.patterns)
 
     @cached_property
@@ -140,16 +173,14 @@ class Vocabulary:
         lookup, columns, may_match = self._known
         positions = lookup.positions(found["term"])
         counts = _counts(found, columns.take(positions), (len(batch), len(self)))
-        if not patterns:
+        if not patterns.names:
             return counts
         is_new_word = (positions < 0) & found["is_word"].to_numpy()
         rest = found.filter(may_match.take(positions) | is_new_word)
         terms = distinct_terms(rest["term"])
-        seen = patterns.sightings(terms, lambda some: _counts_of(terms[some], rest, len(batch)))
-        to_read = patterns.possible_rows(seen, lambda: normal_form(batch))
-        matches = patterns.single_word_matches(seen, to_read)
-        if len(rows := np.flatnonzero(to_read)):
-            matches = matches.vstack(patterns.read([batch[row] for row in rows.tolist()], rows))
+        matches = patterns.matches(
+            batch, terms, lambda some: _counts_of(terms[some], rest, len(batch))
+        )
         return self.with_matches(counts, matches)
 
 
