@@ -74,6 +74,7 @@ def thucnews(path: Path) -> Texts:
 
 def text_and_label(path: Path) -> Texts:
     """A CSV with those two columns, gzipped or not. Several labels stay joined by '|'."""
+    csv.field_size_limit(2**31 - 1)  # Some documents are longer than the default of 128 kB.
     open_text = gzip.open if path.suffix == ".gz" else open
     with open_text(path, "rt", encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, restval=""):

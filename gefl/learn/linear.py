@@ -18,15 +18,18 @@ class LinearModel:
         return features @ self.weights + self.intercept
 
     def predict_proba(self, features: Matrix | Array) -> Array:
-        return rival_probabilities(self.logits(features).astype(np.float64))
+        return softmax(self.logits(features).astype(np.float64))
 
 
-def rival_probabilities(logits: Array) -> Array:
-    """The softmax of each row, for classes of which a document has one."""
+def softmax(logits: Array) -> Array:
+    """Each row as a distribution. SciPy has this too, but is slow to import."""
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
 
 
-def own_probabilities(logits: Array) -> Array:
-    """The logistic function, for classes that each have their own yes or no."""
+def sigmoid(logits: Array) -> Array:
+    """The logistic function, written with tanh so that it cannot overflow."""
     return (1 + np.tanh(logits / 2)) / 2
+
+
+rival_probabilities, own_probabilities = softmax, sigmoid

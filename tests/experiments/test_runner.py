@@ -230,3 +230,12 @@ def test_one_class_against_the_rest_is_scored_as_the_other_class(run, config, tm
 def test_runs_without_a_word_are_pointed_out(gefl, config, tmp_path):
     options = "--out", tmp_path, "--jobs", 1, "--set", "frequency_threshold=5000"
     assert "4 runs had no labelled word" in gefl("run", config(), *options).stderr
+
+
+def test_a_number_for_a_split_trains_on_the_first_documents_and_scores_the_rest(
+    config, run, tmp_path
+):
+    settings = {"frequency_threshold": 5, "first": 300, "split": 200}
+    run(config(settings=settings, methods=["vote"], trials=1, keep=["predictions"]))
+    scored = pd.read_csv(tmp_path / "out" / "small" / "predictions.csv")["document"]
+    assert scored.tolist() == list(range(200, 300))

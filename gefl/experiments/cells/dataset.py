@@ -50,7 +50,9 @@ def load_dataset(settings: DataSettings, folder: Path) -> Dataset:
     """Paths in `settings` are relative to `folder`."""
     corpus, written = _corpus(settings, folder)
     words = _words(settings, folder, corpus) if settings.words_file else None
-    if settings.sample:  # only now, since a sample may lack one of the words' classes
+    # The corpus is cut only now, since a part of it may lack one of the words' classes.
+    corpus = replace(corpus, documents=corpus.documents[: settings.first])
+    if settings.sample:
         corpus = sample(corpus, settings.sample, random_numbers("sample", settings.stress_draw))
     texts_digest = documents_digest([written.get(text, text) for text in corpus.texts])
     if words and settings.stress:

@@ -37,6 +37,7 @@ class DataSettings(Settings):
     classes: tuple[str, ...] | dict[str, tuple[str, ...]] | None = None
     part: PostPart = "body"
     deduplicate: bool = False
+    first: PositiveInt | None = None
     sample: PositiveInt | None = None
 
     stop_list: bool = TextSettings.stop_list
@@ -56,7 +57,7 @@ class DataSettings(Settings):
 class RunSettings(Settings):
     """How a dataset is split, and what the trainer is told about it."""
 
-    split: Literal["random", "published", "study", "none"] = "random"
+    split: Literal["random", "published", "study", "none"] | PositiveInt = "random"
     test_share: Share = 0.25
 
     associations: Literal["oracle", "file", "log"] = "oracle"

@@ -88,6 +88,8 @@ def _masks(dataset: Dataset, cell: Cell) -> tuple[Array, Array]:
     match cell.settings.split:
         case "none":
             return np.ones(n_documents, bool), np.ones(n_documents, bool)
+        case int(n_training):
+            held_out = np.arange(n_documents) >= n_training
         case "published":
             held_out = dataset.in_test_set
         case "study":
