@@ -3,7 +3,12 @@
 import atexit
 import gc
 import io
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import gettempdir
 from typing import Any
 
 import click
@@ -21,6 +26,7 @@ from gefl.cli import (
     suggest,
     train,
 )
+from gefl.support.atomic import NO_ROOM
 from gefl.support.errors import GeflError
 from gefl.support.memory import fit_address_space, is_out_of_memory, out_of_memory_message
 from gefl.support.terminal import printable
@@ -33,11 +39,25 @@ class _UserError(click.ClickException):
 class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
-        except BaseException as error:  # a panic in polars is no Exception
+            with _cleaning_up_on_sigterm():
+                return super().invoke(ctx)
+        except BaseException as error:  # A panic in polars is not an Exception.
             if (message := _explanation(error)) is None:
                 raise
             raise _UserError(printable(message)) from error
+
+
+@contextmanager
+def _cleaning_up_on_sigterm() -> Iterator[None]:
+    """Make SIGTERM unwind the stack as Ctrl-C does, so that no draft or temporary file is left."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
 
 
 def _explanation(error: BaseException) -> str | None:
@@ -46,9 +66,14 @@ def _explanation(error: BaseException) -> str | None:
         return out_of_memory_message()
     if isinstance(error, GeflError):
         return str(error)
-    if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):  # as from `| head`
-        return f"{error.filename or 'The output'}: {error.strerror or error}."
-    return None
+    if not isinstance(error, OSError) or isinstance(error, BrokenPipeError):  # `| head` is fine.
+        return None
+    if error.errno in NO_ROOM and not error.filename:
+        return (
+            f"There is no room to write ({error.strerror}). Free some space where the output goes, "
+            f"or in the temporary folder, {gettempdir()}."
+        )
+    return f"{error.filename or 'The output'}: {error.strerror or error}."
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
@@ -62,10 +87,10 @@ def main() -> None:
       gefl run demo
       eval "$(_GEFL_COMPLETE=bash_source gefl)"    # completion; also zsh_source
     """
-    gc.set_threshold(200_000)  # imports and rows make many objects, and hardly any cycles
-    atexit.register(gc.freeze)  # nor are they worth 0.2 s of collecting on the way out
+    gc.set_threshold(200_000)  # Imports and rows make many objects, and hardly any cycles.
+    atexit.register(gc.freeze)  # Collecting them on the way out would take 0.2 s.
     fit_address_space()
-    if isinstance(sys.stdout, io.TextIOWrapper):  # its code page may lack the user's script
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Its code page may lack the user's script.
         sys.stdout.reconfigure(errors="backslashreplace")
 
 

@@ -1,4 +1,4 @@
-"""gefl audit"""
+"""The `gefl audit` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -71,16 +71,16 @@ def _refuse_options_of(other_step: str) -> None:
 
 
 def _draw(model_path: Path, source: "DocumentSource", out: Path, size: int, seed: int) -> None:
-    from gefl.cli.outputs import check_output, save_table
+    from gefl.cli.outputs import check_output
     from gefl.corpora.documents import read_batches
     from gefl.evaluation.audit_sheet import draw_sheet
     from gefl.model.model_file import load_model
     from gefl.support.progress import note, track
 
-    check_output(out, "blank audit sheet", source.path, model_path)
+    output = check_output(out, "sheet", source.path, model_path)
     model = load_model(model_path)
     sheet = draw_sheet(model, track(read_batches(source), "Batches"), size, seed)
-    save_table([sheet], out)
+    output.write_table([sheet])
     how = "one of these"
     if model.multi_label:
         how = "each of these that applies, joined by |, or the word none"
@@ -110,12 +110,12 @@ def _report(
 
     if not 0 < accuracy <= 1:  # click's range lets NaN through
         raise click.BadParameter("must be above 0 and at most 1.", param_hint="--accuracy")
-    if picture:
-        check_output(picture, "picture", source.path, model_path, answers)
+    output = picture and check_output(picture, "picture", source.path, model_path, answers)
     batches = track(read_batches(source), "Batches")
     result = audit_sheet(load_model(model_path), batches, DocumentSource(answers), note, accuracy)
-    if picture:
+    if output:
         from gefl.render.pictures import draw_audit
 
-        draw_audit(result, picture)
+        with output.open() as file:
+            draw_audit(result, file, output.path.suffix)
     click.echo(json.dumps(result.as_json(), indent=2) if as_json else audit_report(result))

@@ -1,4 +1,4 @@
-"""gefl evaluate"""
+"""The `gefl evaluate` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,13 +42,13 @@ def evaluate(
     from gefl.model.model_file import load_model
     from gefl.render.evaluation_report import evaluation_report
 
-    if picture:
-        check_output(picture, "picture", source.path, model_path)
+    output = picture and check_output(picture, "picture", source.path, model_path)
     result = scores.evaluate(
         load_model(model_path), read_batches(source, with_labels=True), str(source)
     )
-    if picture:
+    if output:
         from gefl.render.pictures import draw_confusion
 
-        draw_confusion(result, picture)
+        with output.open() as file:
+            draw_confusion(result, file, output.path.suffix)
     click.echo(json.dumps(result.as_json(), indent=2) if as_json else evaluation_report(result))

@@ -1,4 +1,4 @@
-"""gefl example"""
+"""The `gefl example` command."""
 
 from pathlib import Path
 

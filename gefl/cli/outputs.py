@@ -1,52 +1,138 @@
-"""Where a command may write: never over an input, nor over a file of another kind."""
+"""Where a command may write: never over an input, nor over a file that holds somebody's work.
 
+Each output leaves a receipt in the cache, with a digest of what was written. A later command
+replaces the file only if it still matches its receipt. Anything that a person has changed or added
+shows in the digest, whatever the format.
+"""
+
+import csv
+import hashlib
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Literal
 from zipfile import BadZipFile, ZipFile
 
-from gefl.corpora.documents import (
-    NOT_DOCUMENTS,
-    STDIN,
-    DocumentSource,
-    as_text,
-    delimited_rows,
-    sheet_rows,
-)
-from gefl.support.atomic import atomic_file
+from gefl.corpora.documents import NOT_DOCUMENTS, STDIN, SUFFIXES
+from gefl.supervision.knowledge import classes_in
+from gefl.support.atomic import atomic_file, is_device, write_atomically
+from gefl.support.cache import cache_folder, digest
 from gefl.support.errors import GeflError
-from gefl.support.spreadsheet import Columns, TableFormat, write_table
+from gefl.support.spreadsheet import Columns, TableFormat, as_typed, write_table
 
-Kind = Literal["model", "predictions file", "blank audit sheet", "picture"]
+Kind = Literal["model", "predictions file", "sheet", "picture", "words file", "summary"]
 
-_NOT_TABLES = {*NOT_DOCUMENTS, ".json", ".pq", ".tab", ".xlsm", ".html", ".py"} - {".csv", ".xlsx"}
+_ENDINGS: dict[Kind, tuple[str, ...]] = {
+    "predictions file": (".csv", ".xlsx", ".parquet", ".jsonl"),
+    "sheet": (".csv", ".xlsx"),
+    "picture": (".png", ".pdf", ".svg"),
+    "words file": (".yaml", ".yml"),
+    "summary": (".html", ".htm"),
+}
+_TABLES = ("predictions file", "sheet")
+_TABLE_FORMATS: dict[str, TableFormat] = {".xlsx": "xlsx", ".parquet": "parquet", ".jsonl": "jsonl"}
+_KNOWN_ENDINGS = {*NOT_DOCUMENTS, ".py"}.union(*SUFFIXES.values())
 
 
-def check_output(out: Path, kind: Kind, *inputs: Path | None) -> None:
+@dataclass(frozen=True)
+class Output:
+    """A path that a command is going to write. `check_output` makes one."""
+
+    path: Path
+    kind: Kind
+
+    @property
+    def is_stream(self) -> bool:
+        return self.path == STDIN or is_device(self.path)
+
+    @property
+    def table_format(self) -> TableFormat:
+        return "stream" if self.is_stream else _TABLE_FORMATS.get(self.path.suffix.lower(), "csv")
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        """A binary file that takes the path's place, whole, if the block ends without an error."""
+        if self.path == STDIN:
+            with _standard_output() as file:
+                yield file
+            return
+        with atomic_file(self.path) as file:
+            yield file
+            self.refuse_to_lose_work()  # The file may have been edited while the command ran.
+        if not self.is_stream:
+            with suppress(GeflError, OSError):  # A read-only cache must not cost the result.
+                write_atomically(self._receipt_path, self._receipt())
+
+    def write_text(self, text: str) -> None:
+        with self.open() as file:
+            file.write(text.encode(errors="replace"))
+
+    def write_table(self, parts: Iterable[Columns]) -> None:
+        """Write successive rows under the same headings, in the format that the name ends in."""
+        with self.open() as file:
+            write_table(parts, file, self.table_format)
+
+    def refuse_to_lose_work(self) -> None:
+        """Raise an error unless the path is free, or holds an untouched output of this kind."""
+        path = self.path
+        if self.is_stream or not path.is_file() or not path.stat().st_size:
+            return
+        receipt = b""
+        with suppress(OSError):
+            receipt = self._receipt_path.read_bytes()
+        if self.kind == "model":
+            is_safe = _is_model(path)  # Nobody adds to a model, so it needs no receipt.
+        elif receipt:
+            is_safe = receipt == self._receipt()
+        else:  # It may have been written on another machine, or before the cache was cleared.
+            is_safe = self.kind == "predictions file" and _holds_only_predictions(path)
+        if is_safe:
+            return
+        reason = f"exists, and is not a {self.kind} that gefl wrote here"
+        if receipt.startswith(self.kind.encode()):
+            reason = "has been changed since gefl wrote it"
+        raise GeflError(f"{path} {reason}. Choose another name, or remove the file first.")
+
+    @property
+    def _receipt_path(self) -> Path:
+        return cache_folder() / "receipts" / digest(str(self.path.resolve()))
+
+    def _receipt(self) -> bytes:
+        with self.path.open("rb") as file:
+            return f"{self.kind} {hashlib.file_digest(file, 'sha256').hexdigest()}".encode()
+
+
+def check_output(out: Path, kind: Kind, *inputs: Path | None) -> Output:
     """Refuse an output path that would cost the user a file. Call it before the work starts.
 
     Args:
         out: The path to write, or - for standard output.
-        kind: What will be written. It may replace only an empty file or one of its own kind.
-        inputs: The files and folders that the command reads.
+        kind: What will be written.
+        *inputs: The files and folders that the command reads.
+
+    Returns:
+        The output, which must be written through its own methods to leave a receipt.
     """
     refuse_to_overwrite(out, *inputs)
-    is_table = kind in ("predictions file", "blank audit sheet")
-    if out == STDIN and not is_table:
+    if out == STDIN and kind in ("model", "picture"):
         raise GeflError(f"A {kind} is not written to standard output. Give a file name.")
-    is_taken = not _is_stream(out) and out.is_file() and out.stat().st_size
-    if is_taken and not _is_of_kind(out, kind):
-        raise GeflError(f"{out} exists and is not a {kind}. Remove it, or choose another name.")
-    if is_table and out.suffix.lower() in _NOT_TABLES:
-        raise GeflError(f"{out}: a {kind} is CSV or a workbook. End the name in .csv or .xlsx.")
+    output, ending = Output(out, kind), out.suffix.lower()
+    output.refuse_to_lose_work()
+    is_any_name = output.is_stream and kind != "picture"
+    # A table under a name that promises no other format, such as labels.txt, is CSV.
+    is_any_name |= kind == "model" or (kind in _TABLES and ending not in _KNOWN_ENDINGS)
+    if not is_any_name and ending not in _ENDINGS[kind]:
+        *others, last = _ENDINGS[kind]
+        raise GeflError(f"{out}: end the name of a {kind} in {', '.join(others)} or {last}.")
+    return output
 
 
 def refuse_to_overwrite(out: Path, *inputs: Path | None) -> None:
-    """An output may not replace an input under any name, nor land among a folder's documents."""
+    """Refuse an output that is an input under any name, or would join a folder's documents."""
     for path in filter(None, inputs if out != STDIN else ()):
         if _is_same_file(out, path):
             raise GeflError(f"{out} is an input, which would be lost. Choose another name.")
@@ -55,31 +141,14 @@ def refuse_to_overwrite(out: Path, *inputs: Path | None) -> None:
             raise GeflError(f"{out} is among the documents of {path}. Choose another place.")
 
 
-def table_format(out: Path) -> TableFormat:
-    return "stream" if _is_stream(out) else "xlsx" if out.suffix.lower() == ".xlsx" else "csv"
-
-
-def save_table(parts: Iterable[Columns], out: Path) -> None:
-    """Write a table whole or not at all: as a workbook if `out` ends in .xlsx, else as CSV."""
-    with output_file(out) as file:
-        write_table(parts, file, table_format(out))
-
-
 @contextmanager
-def output_file(out: Path) -> Iterator[BinaryIO]:
-    if out != STDIN:
-        with atomic_file(out) as file:
-            yield file
-    elif isinstance(sys.stdout.buffer, io.FileIO):  # python -u, where a short write is no error
+def _standard_output() -> Iterator[BinaryIO]:
+    if isinstance(sys.stdout.buffer, io.FileIO):  # Under python -u, a short write raises no error.
         with os.fdopen(sys.stdout.fileno(), "wb", closefd=False) as file:
             yield file
     else:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-
-
-def _is_stream(out: Path) -> bool:
-    return out == STDIN or out.parent.as_posix() in ("/dev", "/dev/fd")
 
 
 def _is_same_file(out: Path, path: Path) -> bool:
@@ -89,48 +158,22 @@ def _is_same_file(out: Path, path: Path) -> bool:
     return False
 
 
-def _is_of_kind(path: Path, kind: Kind) -> bool:
-    try:
-        return _RECOGNISERS[kind](path)
-    except (GeflError, BadZipFile, OSError):
-        return False
-
-
 def _is_model(path: Path) -> bool:
-    if path.suffix == ".gefl":  # even a damaged one
-        return True
-    with ZipFile(path) as archive:
+    with suppress(BadZipFile), ZipFile(path) as archive:
         return "model.json" in archive.namelist()
+    return False
 
 
-def _is_predictions(path: Path) -> bool:
-    header = next(_rows(path), [])
-    return header[:3] == ["id", "label", "confidence"] and "".join(header[3:]).startswith("p_")
-
-
-def _is_blank_sheet(path: Path) -> bool:
-    """A sheet with a label in it holds somebody's work."""
-    header = next(rows := _rows(path), [])
-    if header[:3] != ["id", "text", "label"]:
-        return False
-    return not any("".join(row[2:3]).strip() for row in rows)
-
-
-def _is_picture(path: Path) -> bool:
-    with path.open("rb") as file:  # it signs a PNG or SVG at the start, and a PDF at the end
-        start = file.read(2**16)
-        file.seek(max(path.stat().st_size - 2**16, 0))
-        return b"matplotlib.org" in start + file.read()
-
-
-def _rows(path: Path) -> Iterator[list[str]]:
-    read = sheet_rows if table_format(path) == "xlsx" else delimited_rows
-    return (list(map(as_text, row)) for _, row in read(path, DocumentSource(path)))
-
-
-_RECOGNISERS: dict[Kind, Callable[[Path], bool]] = {
-    "model": _is_model,
-    "predictions file": _is_predictions,
-    "blank audit sheet": _is_blank_sheet,
-    "picture": _is_picture,
-}
+def _holds_only_predictions(path: Path) -> bool:
+    """Whether a CSV file has only gefl's columns, and labels that fit their probabilities."""
+    with suppress(ValueError, KeyError, csv.Error), path.open(encoding="utf-8-sig") as file:
+        header = next(rows := csv.reader(file), [])
+        if header[:3] != ["id", "label", "confidence"] or not "".join(header[3:]).startswith("p_"):
+            return False
+        for _, label, _, *cells in rows:
+            probabilities = dict(zip(header[3:], map(float, cells), strict=True))
+            least = min(max(probabilities.values()), 0.5)
+            if any(probabilities[f"p_{name}"] < least for name in classes_in(*as_typed([label]))):
+                return False
+        return all(heading.startswith("p_") for heading in header[3:])
+    return False

@@ -1,4 +1,4 @@
-"""gefl predict"""
+"""The `gefl predict` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +13,12 @@ if TYPE_CHECKING:
 
 @click.command()
 @model_argument
-@click.option("--out", type=PATH, default="-", help="A .csv or .xlsx file.  [default: stdout]")
+@click.option(
+    "--out",
+    type=PATH,
+    default="-",
+    help="A .csv, .xlsx, .parquet or .jsonl file.  [default: stdout]",
+)
 @click.option("--keep-columns", is_flag=True, help="Add the input's columns to each row.")
 @click.option(
     "--min-confidence",
@@ -35,8 +40,7 @@ def predict(
       gefl predict tickets.gefl new.xlsx --keep-columns --out labelled.xlsx
       echo "my parcel is late" | gefl predict tickets.gefl -
     """
-
-    from gefl.cli.outputs import check_output, output_file, table_format
+    from gefl.cli.outputs import check_output
     from gefl.corpora.documents import read_batches
     from gefl.model.model_file import load_model
     from gefl.render.predictions_file import write_predictions
@@ -44,10 +48,10 @@ def predict(
 
     if not 0 <= min_confidence <= 1:  # click's range lets NaN through
         raise click.BadParameter("must be between 0 and 1.", param_hint="--min-confidence")
-    check_output(out, "predictions file", source.path, model_path)
+    output = check_output(out, "predictions file", source.path, model_path)
     model = load_model(model_path)
     batches = track(read_batches(source, with_columns=keep_columns), "Batches")
-    with output_file(out) as file:
-        remarks = write_predictions(model, batches, file, min_confidence, table_format(out))
+    with output.open() as file:
+        remarks = write_predictions(model, batches, file, min_confidence, output.table_format)
     for remark in remarks:
         note(remark)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from matplotlib import font_manager, rc_context
@@ -14,38 +14,33 @@ from matplotlib.ticker import PercentFormatter
 from gefl.evaluation.audit import Audit
 from gefl.evaluation.scores import Evaluation, MultiLabelEvaluation
 from gefl.render.audit_report import headline
-from gefl.support.atomic import atomic_file
-from gefl.support.errors import GeflError
 from gefl.support.progress import note
 from gefl.support.terminal import printable
 
-_SUFFIXES = (".png", ".pdf", ".svg")
 _MAX_COUNTED_CLASSES = 30
 _MAX_AUDITED_CLASSES = 25
 _MAX_NAME = 32
 _BLUE, _ORANGE = "#1f6fb2", "#d95f02"
 
 
-def draw_confusion(evaluation: Evaluation, path: Path) -> None:
-    """Draw the confusion matrix, as PNG, PDF or SVG by the suffix of `path`."""
+def draw_confusion(evaluation: Evaluation, file: BinaryIO, suffix: str) -> None:
+    """Draw the confusion matrix, in the format of a suffix: .png, .pdf or .svg."""
     names = [_shortened(name) for name in evaluation.columns]
-    _save(lambda: _confusion_figure(evaluation, names), names, path)
+    _save(lambda: _confusion_figure(evaluation, names), names, file, suffix)
 
 
-def draw_audit(audit: Audit, path: Path) -> None:
+def draw_audit(audit: Audit, file: BinaryIO, suffix: str) -> None:
     """Draw the classes' shares and the accuracy above each threshold, with their intervals."""
     names = [_shortened(name) for name in audit.classes]
-    _save(lambda: _audit_figure(audit, names), names, path)
+    _save(lambda: _audit_figure(audit, names), names, file, suffix)
 
 
-def _save(draw: Callable[[], Figure], names: list[str], path: Path) -> None:
-    if path.suffix.lower() not in _SUFFIXES:
-        raise GeflError(f"{path}: end the picture's name in one of {', '.join(_SUFFIXES)}.")
+def _save(draw: Callable[[], Figure], names: list[str], file: BinaryIO, suffix: str) -> None:
     # Dollar signs in a name are text, not mathematics.
     style = rc_context({"text.parse_math": False, "font.family": _fonts_for("".join(names))})
-    with style, warnings.catch_warnings(), atomic_file(path) as file:
+    with style, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        draw().savefig(file, format=path.suffix[1:].lower(), dpi=150, bbox_inches="tight")
+        draw().savefig(file, format=suffix[1:].lower(), dpi=150, bbox_inches="tight")
 
 
 def _confusion_figure(evaluation: Evaluation, names: list[str]) -> Figure:
@@ -129,7 +124,7 @@ def _shortened(name: str) -> str:
 
 
 def _fonts_for(text: str) -> list[str]:
-    """matplotlib's own font, then installed ones for the scripts that it lacks."""
+    """The default font, then installed ones for the scripts that it lacks."""
     families, missing = [], set(map(ord, text))
     files = {
         font.name: font.fname for font in font_manager.fontManager.ttflist if font.weight == 400

@@ -1,24 +1,25 @@
-"""Tables that open in a spreadsheet as they were written, and in which text never runs."""
+"""Writes tables that open in a spreadsheet as they were written, and in which text never runs."""
 
 import codecs
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
-from tempfile import SpooledTemporaryFile, TemporaryDirectory
 from typing import Any, BinaryIO, Literal
 
 import polars as pl
 
+from gefl.support.atomic import temporary_folder
 from gefl.support.errors import GeflError
 from gefl.support.terminal import CONTROL_CHARACTER
 
 Columns = Mapping[str, Any]
 """Each heading with its cells: a list of strings, or an array of numbers."""
-TableFormat = Literal["csv", "xlsx", "stream"]
+TableFormat = Literal["csv", "xlsx", "parquet", "jsonl", "stream"]
 """A stream is CSV for another program: written as it comes, and never with a byte-order mark."""
 
 _DECIMALS = 6
@@ -48,15 +49,32 @@ def write_table(
     Args:
         parts: Successive rows, all under the same headings.
         file: Where to write.
-        table_format: In CSV, text that a spreadsheet would run gets a leading apostrophe. In a
-            workbook, text is typed as text, and a list may also hold numbers and dates.
+        table_format: In CSV, text that a spreadsheet would run gets a leading apostrophe. In the
+            other formats text is typed as text, and a list may also hold numbers and dates.
     """
-    if table_format == "xlsx":
-        _write_workbook(parts, file)
-    elif table_format == "csv":
-        _write_marked(_csv_blocks(parts), file)
-    else:
+    if table_format == "stream":
         file.writelines(_csv_blocks(parts))
+    elif table_format == "jsonl":
+        file.writelines(_frame(part).write_ndjson().encode() for part in parts)
+    else:
+        _write_through_draft(parts, file, table_format)
+
+
+def _write_through_draft(parts: Iterable[Columns], file: BinaryIO, table_format: str) -> None:
+    """These formats cannot be started until the last row is known."""
+    with ExitStack() as stack:
+        draft, mark = stack.enter_context(temporary_folder()) / "table", b""
+        if table_format == "csv":
+            mark = _draft_csv(parts, draft)
+        else:
+            (_draft_workbook if table_format == "xlsx" else _draft_parquet)(parts, draft)
+        cleanup = stack.pop_all()
+    try:  # From here on, a lack of room is the output's and not the temporary folder's.
+        file.write(mark)
+        with draft.open("rb") as finished:
+            shutil.copyfileobj(finished, file)
+    finally:
+        cleanup.close()
 
 
 def table_bytes(columns: Columns, table_format: TableFormat = "csv") -> bytes:
@@ -75,6 +93,7 @@ def inert(texts: list[str]) -> pl.Series:
 
 @lru_cache(maxsize=4096)
 def inert_text(text: str) -> str:
+    """One cell for a CSV file, as `inert` writes it."""
     return inert([text]).item() or ""
 
 
@@ -96,31 +115,40 @@ def _csv(columns: list[pl.Series]) -> bytes:
     return block.getvalue()
 
 
-def _write_marked(blocks: Iterable[bytes], file: BinaryIO) -> None:
+def _draft_csv(parts: Iterable[Columns], draft: Path) -> bytes:
     """Excel needs a byte-order mark to read UTF-8. Plain ASCII goes without, for other programs."""
     is_ascii = True
-    with SpooledTemporaryFile(2**24) as held:
-        for block in blocks:
+    with draft.open("wb") as file:
+        for block in _csv_blocks(parts):
             is_ascii = is_ascii and block.isascii()
-            held.write(block)
-        file.write(b"" if is_ascii else codecs.BOM_UTF8)
-        held.seek(0)
-        shutil.copyfileobj(held, file, 2**20)
+            file.write(block)
+    return b"" if is_ascii else codecs.BOM_UTF8
 
 
-def _write_workbook(parts: Iterable[Columns], file: BinaryIO) -> None:
+def _draft_parquet(parts: Iterable[Columns], draft: Path) -> None:
+    """Each part goes to disk first, so that memory stays flat and all get the same types."""
+    frames = []
+    for number, part in enumerate(parts):
+        _frame(part).write_ipc(content := BytesIO(), compression="lz4")
+        (path := draft.with_suffix(f".{number}")).write_bytes(content.getvalue())
+        frames.append(pl.scan_ipc(path, glob=False))
+    pl.concat(frames, how="vertical_relaxed").sink_parquet(draft)
+
+
+def _frame(part: Columns) -> pl.DataFrame:
+    return pl.DataFrame(dict(part), strict=False)
+
+
+def _draft_workbook(parts: Iterable[Columns], draft: Path) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    with TemporaryDirectory(prefix="gefl-") as folder:
-        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-        try:
-            with Workbook(draft := Path(folder, "table.xlsx"), options) as book:
-                _fill_sheet(book, _sheet_rows(parts))
-        except FileCreateError as error:
-            raise error.args[0] from None  # the OSError that it wraps, such as a full disk
-        with draft.open("rb") as finished:
-            shutil.copyfileobj(finished, file)
+    options = {"constant_memory": True, "tmpdir": draft.parent, "use_zip64": True}
+    try:
+        with Workbook(draft, options) as book:
+            _fill_sheet(book, _sheet_rows(parts))
+    except FileCreateError as error:
+        raise error.args[0] from None  # This is the OSError that it wraps, such as a full disk.
 
 
 def _fill_sheet(book: Any, rows: Iterable[Iterable[Any]]) -> None:
@@ -131,7 +159,7 @@ def _fill_sheet(book: Any, rows: Iterable[Iterable[Any]]) -> None:
         for column, cell in enumerate(cells):
             if not isinstance(cell, str):
                 sheet.write(row, column, cell, styles.get(type(cell)))
-            elif cell.startswith("<r>"):  # which XlsxWriter would copy out as its own XML
+            elif cell.startswith("<r>"):  # XlsxWriter would copy this out as its own XML.
                 sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
             elif cell:
                 sheet.write_string(row, column, cell)

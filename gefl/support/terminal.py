@@ -1,16 +1,22 @@
 """Plain tables for a terminal, in which users' text cannot act as a command."""
 
 import re
-import unicodedata
+import textwrap
 from collections.abc import Iterable, Sequence
 
 CONTROL_CHARACTER = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
 """Any but tab and the line breaks."""
 
+WIDTH = 100
+"""The number of columns that reports fit."""
+
+_GAP = 2
+_NARROWEST = 8
 _FIGURE = re.compile(r"[-+\d.,%]*")
 
 
 def printable(text: str) -> str:
+    """The text with a replacement character for each one that a terminal would obey."""
     return re.sub(CONTROL_CHARACTER, "\ufffd", text.replace("\r", " "))
 
 
@@ -20,20 +26,34 @@ def excerpt(text: str, length: int) -> str:
     return line[:length] + "…" * (len(line) > length)
 
 
-def text_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """Aligned columns; those that hold only figures are set to the right."""
-    columns = []
-    for column in zip(header, *rows, strict=True):
-        cells = [" ".join(printable(cell).split()) for cell in column]
-        widest = max(map(_width, cells))
-        gaps = [" " * (widest - _width(cell)) for cell in cells]
-        is_figures = all(map(_FIGURE.fullmatch, cells[1:]))
-        pairs = zip(gaps, cells, strict=True) if is_figures else zip(cells, gaps, strict=True)
-        columns.append(["".join(pair) for pair in pairs])
-    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], width: int = WIDTH) -> str:
+    """Lay out a table in aligned columns, with those that hold only figures set to the right.
+
+    Args:
+        header: The headings.
+        rows: The cells, as text.
+        width: The longest line. To fit it, the cells of the widest columns are wrapped.
+    """
+    from tabulate import tabulate  # It is slow to import, and `gefl predict` prints no table.
+    from wcwidth import wcswidth
+
+    table = [[" ".join(printable(cell).split()) for cell in row] for row in (header, *rows)]
+    columns = list(zip(*table, strict=True))
+    widths = [max(map(wcswidth, column)) for column in columns]
+    room, limit = width - _GAP * (len(columns) - 1), width
+    while limit > _NARROWEST and sum(min(own, limit) for own in widths) > room:
+        limit -= 1
+    laid_out = tabulate(
+        table,
+        tablefmt="plain",
+        disable_numparse=True,
+        colalign=["right" if all(map(_FIGURE.fullmatch, c[1:])) else "left" for c in columns],
+        maxcolwidths=[limit if own > limit else None for own in widths],
+    )
+    return "\n".join(line.rstrip() for line in laid_out.split("\n"))
 
 
-def _width(text: str) -> int:
-    """Chinese characters take two places, and combining marks none."""
-    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
-    return len(text) + wide - sum(unicodedata.category(character) == "Mn" for character in text)
+def wrapped(text: str) -> str:
+    """Break each line of a text between words, to fit `WIDTH`."""
+    lines = printable(text).split("\n")
+    return "\n".join(textwrap.fill(line, WIDTH, break_on_hyphens=False) for line in lines)

@@ -1,12 +1,19 @@
 """Whatever happens to a command, the user's files stay whole."""
 
+import errno
+import os
 import random
+import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import openpyxl
 import pytest
+
+from gefl.cli.outputs import check_output
+from gefl.support.errors import GeflError
 
 resource = pytest.importorskip("resource")
 TRAIN = "train", "tickets.csv", "--words", "words.yaml", "--method", "ge-fl", "--out"
@@ -42,7 +49,7 @@ def test_a_killed_training_leaves_a_whole_model():
         assert Path("m.gefl").read_bytes() == whole  # the same input gives the same bytes
 
 
-@pytest.mark.parametrize("out", ["old.csv", "new.xlsx", "-"])
+@pytest.mark.parametrize("out", ["old.csv", "new.xlsx", "new.parquet", "-"])
 def test_a_full_disk_is_a_clear_error(out):
     Path("old.csv").write_text(earlier := "id,label,confidence,p_a\n")
     with Path("redirected").open("w") as stdout:
@@ -54,6 +61,7 @@ def test_a_full_disk_is_a_clear_error(out):
             text=True,
         )
     assert done.returncode == 2 and "File too large" in done.stderr
+    assert "temporary folder" in done.stderr
     assert Path("old.csv").read_text() == earlier and not list(Path().glob(".*.part"))
 
 
@@ -74,3 +82,83 @@ def test_shell_completion(gefl, monkeypatch):
     }.items():
         monkeypatch.setenv(name, value)
     assert gefl().stdout == "plain,predict\n"
+
+
+PREDICT = "predict", "m.gefl", "tickets.csv"
+DRAW = "audit", "m.gefl", "tickets.csv"
+
+
+def edit(name, old, new):
+    text = Path(name).read_text()
+    assert old in text
+    Path(name).write_text(text.replace(old, new, 1))
+
+
+def assert_refused(gefl, command, name, message):
+    before = Path(name).read_bytes()
+    assert message in gefl(*command, "--out", name, status=2).stderr
+    assert Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize("command", [TRAIN[:-1], PREDICT, DRAW])
+def test_a_file_of_the_users_own_is_never_replaced(gefl, command):
+    for name in "own.csv", "own.gefl":
+        Path(name).write_text("id,text,label,notes\n7,A ticket in no other file,,call back\n")
+        assert_refused(gefl, command, name, "is not a")
+
+
+@pytest.mark.parametrize("command", [(*PREDICT, "--keep-columns"), DRAW])
+def test_an_output_is_replaced_until_somebody_adds_to_it(gefl, command):
+    for name in "out.csv", "out.xlsx":
+        gefl(*command, "--out", name)
+        gefl(*command, "--out", name)
+    edit("out.csv", "\n", ",answer\n")
+    book = openpyxl.load_workbook("out.xlsx")
+    book.create_sheet("my notes")
+    book.save("out.xlsx")
+    for name in "out.csv", "out.xlsx":
+        assert_refused(gefl, command, name, "has been changed")
+
+
+def test_an_output_of_another_kind_is_not_replaced(gefl):
+    gefl(*DRAW, "--out", "out.csv")
+    assert_refused(gefl, PREDICT, "out.csv", "is not a predictions file")
+
+
+@pytest.mark.parametrize("change", [(",billing,", ",faults,"), ("p_faults", "notes")])
+def test_plain_predictions_need_no_receipt_unless_they_were_edited(gefl, empty_cache, change):
+    empty_cache.write_text("a file where the folder should be")
+    gefl(*PREDICT, "--out", "p.csv")
+    gefl(*PREDICT, "--out", "p.csv")
+    edit("p.csv", *change)
+    assert_refused(gefl, PREDICT, "p.csv", "is not a predictions file")
+
+
+def test_an_edit_made_while_the_command_runs_is_kept():
+    output = check_output(Path("page.html"), "summary")
+    with pytest.raises(GeflError), output.open():
+        Path("page.html").write_text("mine")
+    assert Path("page.html").read_text() == "mine"
+
+
+def test_sigterm_leaves_no_draft_and_no_text_behind(tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    command = [*GEFL, "predict", "m.gefl", "-", "--out", "p.xlsx"]
+    environment = os.environ | {"TMPDIR": str(temporary)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment) as predicting:
+        predicting.stdin.write(b"my parcel is late\n" * 10_000)  # More than a pipe holds.
+        assert list(temporary.iterdir()) and list(Path().glob(".*.part"))
+        predicting.terminate()
+        predicting.stdin.close()
+        assert predicting.wait() == 128 + signal.SIGTERM
+    assert not list(temporary.iterdir()) and not list(Path().glob("*p.xlsx*"))
+
+
+def test_an_output_that_is_open_in_excel_is_named_as_such(gefl, monkeypatch):
+    gefl(*PREDICT, "--out", "p.xlsx")
+
+    def replace_as_windows_does(draft, target):
+        raise PermissionError(errno.EACCES, "Access is denied", str(draft), None, str(target))
+
+    monkeypatch.setattr(Path, "replace", replace_as_windows_does)
+    assert "open in Excel" in gefl(*PREDICT, "--out", "p.xlsx", status=2).stderr

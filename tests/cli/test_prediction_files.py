@@ -8,7 +8,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from gefl.cli.outputs import check_output, save_table
+from gefl.cli.outputs import check_output
 from gefl.corpora.documents import DocumentSource, read_documents
 from gefl.model.model_file import save_model
 from gefl.support.errors import GeflError
@@ -79,7 +79,8 @@ def test_a_workbook_cuts_nothing_off(gefl, monkeypatch):
 
 @pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
 def test_ids_and_labels_are_read_back_as_they_were(name):
-    save_table([{"id": ["=1", "'a"], "text": ["a", "b"], "label": ["+ve", "-ve"]}], Path(name))
+    table = {"id": ["=1", "'a"], "text": ["a", "b"], "label": ["+ve", "-ve"]}
+    check_output(Path(name), "sheet").write_table([table])
     documents = read_documents(DocumentSource(Path(name)), with_labels=True)
     assert (documents.ids, documents.labels) == (["=1", "'a"], ["+ve", "-ve"])
 
@@ -104,20 +105,12 @@ def test_predictions_replace_predictions_and_empty_files(gefl, name):
     assert ids == list(map(str, range(1, 601)))
 
 
-def test_a_sheet_with_answers_is_not_replaced():
-    save_csv("sheet.csv", [["id", "text", "label"], [1, "a", ""], [2, "b", ""]])
-    check_output(Path("sheet.csv"), "blank audit sheet")
-    save_csv("sheet.csv", [["id", "text", "label"], [1, "a", ""], [2, "b", "billing"]])
-    with pytest.raises(GeflError, match="not a blank audit sheet"):
-        check_output(Path("sheet.csv"), "blank audit sheet")
-
-
 @pytest.mark.parametrize("name", ["c.png", "c.pdf", "c.svg"])
 def test_a_picture_replaces_only_a_drawn_one(gefl, name):
     gefl("evaluate", "m.gefl", "tickets.csv", "--picture", name)
     check_output(Path(name), "picture")
     Path(name).write_bytes(b"%PDF a contract")
-    with pytest.raises(GeflError, match="not a picture"):
+    with pytest.raises(GeflError, match="has been changed"):
         check_output(Path(name), "picture")
 
 
