@@ -1,17 +1,20 @@
-"""Progress and warnings, on stderr so that stdout holds results alone."""
+"""Progress bars and warnings. They go to stderr, so that stdout holds only results."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from gefl.support.terminal import printable
 
 Item = TypeVar("Item")
 
+_print: Callable[..., None] = print
+"""Replaced by tqdm's, which writes around a bar, once that slow import has finished."""
+
 
 def note(message: str) -> None:
-    bars = sys.modules.get("tqdm")  # slow to import, and without it there is no bar to step around
-    (bars.tqdm.write if bars else print)(printable(message), file=sys.stderr)
+    """Tell the user something on stderr. Any thread may call this."""
+    _print(printable(message), file=sys.stderr)
     sys.stderr.flush()
 
 
@@ -19,4 +22,6 @@ def track(items: Iterable[Item], description: str, total: int | None = None) -> 
     """Yield `items` under a progress bar, which only a terminal shows."""
     from tqdm import tqdm
 
+    global _print
+    _print = tqdm.write
     yield from tqdm(items, description, total, leave=False, disable=None, unit="")
