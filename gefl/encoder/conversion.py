@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 import ml_dtypes  # noqa: F401 (importing it teaches numpy bfloat16)
 import numpy as np
 from ctranslate2 import specs
+from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from gefl.support.arrays import Array
+from gefl.support.errors import GeflError
 
 
 class _Family(NamedTuple):
@@ -19,11 +21,11 @@ class _Family(NamedTuple):
 
     layer: str = "encoder.layer"
     query_key_value: str = "attention.self.query attention.self.key attention.self.value"
-    attended: str = "attention.output.dense"
-    attended_norm: str = "attention.output.LayerNorm"
-    widened: str = "intermediate.dense"
-    narrowed: str = "output.dense"
-    narrowed_norm: str = "output.LayerNorm"
+    attention_output: str = "attention.output.dense"
+    attention_norm: str = "attention.output.LayerNorm"
+    intermediate: str = "intermediate.dense"
+    output: str = "output.dense"
+    output_norm: str = "output.LayerNorm"
     first_position: int = 0
 
 
@@ -34,8 +36,8 @@ FAMILIES = {
     "camembert": _Family(first_position=2),
     "mpnet": _Family(
         query_key_value="attention.attn.q attention.attn.k attention.attn.v",
-        attended="attention.attn.o",
-        attended_norm="attention.LayerNorm",
+        attention_output="attention.attn.o",
+        attention_norm="attention.LayerNorm",
         first_position=2,
     ),
     "distilbert": _Family(
@@ -53,9 +55,35 @@ _WORDS = "embeddings.word_embeddings.weight"
 _RELATIVE_BIAS = "encoder.relative_attention_bias.weight"
 
 
-def convert(weights_file: Path, config: dict[str, Any], folder: Path) -> None:
-    """Write the converted model into `folder`. A part that the weights lack raises a KeyError."""
-    family, weights = FAMILIES[config["model_type"]], _weights(weights_file)
+def convert(weights_file: Path, config: dict[str, Any], folder: Path, name: str) -> None:
+    """Write the converted model, or refuse one that would not give its true vectors.
+
+    Args:
+        weights_file: The encoder's model.safetensors.
+        config: The content of its config.json.
+        folder: Where the converted model goes.
+        name: What messages call the encoder.
+    """
+    if (kind := config.get("model_type")) not in FAMILIES:
+        raise GeflError(
+            f"The encoder {name} is of type '{kind}', which gefl cannot run. Choose one of the "
+            f"types {', '.join(FAMILIES)}."
+        )
+    try:
+        if config.get("position_embedding_type", "absolute") != "absolute":
+            raise ValueError(f"its positions are {config['position_embedding_type']}")
+        _model_spec(FAMILIES[kind], _weights(weights_file), config).save(str(folder))
+    except SafetensorError as error:
+        raise GeflError(
+            f"{weights_file} is damaged or cut short ({error}). Get a new copy of the encoder."
+        ) from error
+    except (KeyError, ValueError, TypeError) as error:
+        raise GeflError(
+            f"The encoder {name} is not a plain {kind} model ({error}). Choose another encoder."
+        ) from error
+
+
+def _model_spec(family: _Family, weights: dict[str, Array], config: dict[str, Any]) -> Any:
     heads = config.get("num_attention_heads") or config["n_heads"]
     is_relative = _RELATIVE_BIAS in weights
     encoder = specs.TransformerEncoderSpec(
@@ -91,26 +119,26 @@ def convert(weights_file: Path, config: dict[str, Any], folder: Path) -> None:
     for number, layer in enumerate(encoder.layer):
         prefix, attention = f"{family.layer}.{number}", layer.self_attention
         set_linear(attention.linear[0], prefix, family.query_key_value)
-        set_linear(attention.linear[1], prefix, family.attended)
-        set_norm(attention.layer_norm, prefix, family.attended_norm)
-        set_linear(layer.ffn.linear_0, prefix, family.widened)
-        set_linear(layer.ffn.linear_1, prefix, family.narrowed)
-        set_norm(layer.ffn.layer_norm, prefix, family.narrowed_norm)
+        set_linear(attention.linear[1], prefix, family.attention_output)
+        set_norm(attention.layer_norm, prefix, family.attention_norm)
+        set_linear(layer.ffn.linear_0, prefix, family.intermediate)
+        set_linear(layer.ffn.linear_1, prefix, family.output)
+        set_norm(layer.ffn.layer_norm, prefix, family.output_norm)
         if is_relative:
             attention.relative_attention_bias = weights[_RELATIVE_BIAS]
             attention.relative_attention_max_distance = np.int32(128)
 
     model = specs.TransformerEncoderModelSpec(encoder)
-    model.register_vocabulary(list(map(str, range(len(weights[_WORDS])))))  # it is given ids
+    model.register_vocabulary(list(map(str, range(len(weights[_WORDS])))))  # Its tokens are ids.
     model.config.unk_token = "0"
     model.config.layer_norm_epsilon = config.get("layer_norm_eps", 1e-12)
     model.validate()
     model.optimize(quantization="int8")
-    model.save(str(folder))
+    return model
 
 
 def _weights(file: Path) -> dict[str, Array]:
-    """By the names of a bare encoder, also where a task's head wraps it."""
+    """The weights under the names that a bare encoder uses, even if a task's head wraps it."""
     stored = load_file(file)
     prefix = next((name.removesuffix(_WORDS) for name in stored if name.endswith(_WORDS)), "")
     return {

@@ -1,193 +1,202 @@
 """A pretrained sentence encoder, from the Hugging Face hub or a folder, run in int8 on the CPU."""
 
-import hashlib
-import json
-import re
-import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gefl.support.arrays import Array
-from gefl.support.cache import cache_folder, cached, digest
+from gefl.encoder.cache import converted_model
+from gefl.encoder.download import EncoderUnavailable, fetch_latest, fetch_revision, file_digest
+from gefl.encoder.settings import (
+    SETTINGS_FILES,
+    EncoderSettings,
+    prefix_for,
+    read_json,
+    read_settings,
+)
+from gefl.encoder.tokenizer import WindowTokenizer
+from gefl.support.arrays import Array, unit_length
+from gefl.support.cache import digest
 from gefl.support.errors import GeflError
-from gefl.support.progress import note, track
+from gefl.support.progress import track
 from gefl.support.threads import thread_count
 
+__all__ = ["DEFAULT_ENCODER", "Embed", "Encoder", "EncoderUnavailable", "load_encoder"]
+
+Embed = Callable[[Sequence[str]], Array]
+"""Any function from a list of texts to a (texts, dimensions) array, such as an `Encoder`."""
+
 DEFAULT_ENCODER = "intfloat/e5-small-v2"
-WINDOW = 128
-"""An encoder reads this many tokens from the start of a text."""
+MULTILINGUAL_ENCODER = "ibm-granite/granite-embedding-107m-multilingual"
 
-_WEIGHTS = "model.safetensors"
-_NEEDED = ("config.json", "tokenizer.json", _WEIGHTS)
-_POOLING = "1_Pooling/config.json"
-_BATCH_TOKENS = 512
-_CONNECT_SECONDS = 3
-_E5 = re.compile(r"(?<![a-z0-9])e5-")
-
-
-class EncoderUnavailable(GeflError):
-    """The encoder is not on this machine, and could not be downloaded."""
+CONFIG, TOKENIZER, WEIGHTS = MODEL_FILES = "config.json", "tokenizer.json", "model.safetensors"
+_BATCH_TOKENS = 256
+_MULTILINGUAL_VOCABULARY = 100_000
+"""Encoders for one language know 30,000 to 64,000 tokens, and multilingual ones 105,000 or more."""
+_POOL = {
+    "mean": lambda states: states.mean(axis=1),
+    "cls": lambda states: states[:, 0],
+    "max": lambda states: states.max(axis=1),
+}
 
 
+class PinnedEncoder(NamedTuple):
+    """A default encoder, as one revision on the hub has it."""
+
+    revision: str
+    digests: dict[str, str]
+    settings: EncoderSettings
+
+
+PINNED = {
+    DEFAULT_ENCODER: PinnedEncoder(
+        "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+        {
+            CONFIG: "5dfb0363cd0243be179c03bcaafd1542d0fbb95e8cbcf575fff3e229342adc2f",
+            TOKENIZER: "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+            WEIGHTS: "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
+        },
+        EncoderSettings("mean", "query: "),
+    ),
+    MULTILINGUAL_ENCODER: PinnedEncoder(
+        "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
+        {
+            CONFIG: "aa3b6a5d1d6efeacdb844fb8ba773556463af2195003ad5e70a6f014d11be9cf",
+            TOKENIZER: "7fc9e475f2ac473f070052d92b0c46ec2b91d9cd672935feb6fd837a65d33f78",
+            WEIGHTS: "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283",
+        },
+        EncoderSettings("cls"),
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
 class Encoder:
     """Turns texts into unit vectors. A text's vector does not depend on the texts beside it.
 
-    Parameters
-    ----------
-    name : a model's name on the hub, or a folder; kept in the models trained with it
-    folder : where its config.json, tokenizer.json and model.safetensors are
+    Attributes:
+        name: Its name on the hub, or its folder.
+        folder: Where its config.json, tokenizer.json and model.safetensors are.
+        digests: The SHA-256 of each of those files.
+        settings: How it reads a text and pools the tokens.
+        revision: The hub's commit that the files come from, if they do.
     """
 
-    def __init__(self, name: str, folder: Path) -> None:
-        self.name, self._folder = name, folder
-        # The E5 models were trained with this prefix, and their files do not say so.
-        self.prefix = "query: " if _E5.search(f"{name} {folder}".lower()) else ""
+    name: str
+    folder: Path
+    digests: dict[str, str]
+    settings: EncoderSettings
+    revision: str = ""
 
-    def __reduce__(self) -> tuple[type, tuple[str, Path]]:
-        return Encoder, (self.name, self._folder)
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return Encoder, (self.name, self.folder, self.digests, self.settings, self.revision)
 
-    @cached_property
+    @property
     def weights_digest(self) -> str:
         """The SHA-256 of model.safetensors."""
-        file = (self._folder / _WEIGHTS).resolve()
+        return self.digests[WEIGHTS]
 
-        def of_content() -> str:
-            with file.open("rb") as weights:
-                return hashlib.file_digest(weights, "sha256").hexdigest()
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of all that decides the vectors, which a copy under another name shares."""
+        return digest(sorted(self.digests.items()), self.settings)
 
-        stamp = file.stat()
-        return cached(digest("weights", str(file), stamp.st_size, stamp.st_ctime_ns), of_content)
+    @property
+    def is_multilingual(self) -> bool:
+        """Whether its vocabulary is large enough to cover many languages."""
+        return self._config.get("vocab_size", 0) >= _MULTILINGUAL_VOCABULARY
 
     def token_ids(self, texts: Sequence[str]) -> list[list[int]]:
         """The tokens that the encoder reads of each text."""
-        given = [self.prefix + text for text in texts]
-        return [encoding.ids for encoding in self._tokenizer.encode_batch(given)]
+        return self._tokenizer(texts)
 
     def __call__(self, texts: Sequence[str]) -> Array:
-        """(texts, dimensions)"""
-        ids, runtime = self.token_ids(texts), self._runtime
-        first_only = self._json(_POOLING).get("pooling_mode_cls_token", False)
+        """The (texts, dimensions) unit vectors of one or more texts."""
+        runtime, ids = self._runtime, self.token_ids(texts)
+        pool_tokens = _POOL[self.settings.pooling]
+        needs_positions = self._config["model_type"] == "mpnet"  # see the conversion
 
-        is_relative = self._json("config.json").get("model_type") == "mpnet"  # see the conversion
-
-        def pooled(rows: list[int]) -> Array:
-            positions = [list(range(len(ids[row]))) for row in rows] if is_relative else None
+        def embed_batch(rows: list[int]) -> Array:
+            positions = [list(range(len(ids[row]))) for row in rows] if needs_positions else None
             output = runtime.forward_batch([ids[row] for row in rows], token_type_ids=positions)
-            states = np.array(output.last_hidden_state)
-            return states[:, 0] if first_only else states.mean(axis=1)
+            return pool_tokens(np.array(output.last_hidden_state))
 
         batches = list(_equally_long(ids))
-        # Threads of its own, so that minutes of embedding do not hold up the shared pool.
-        pool = ThreadPoolExecutor(thread_count())
+        # It has threads of its own, so that minutes of embedding do not hold up the shared pool.
+        threads = ThreadPoolExecutor(thread_count())
         try:
-            vectors = np.vstack(list(track(pool.map(pooled, batches), "Embedding", len(batches))))
+            vectors = list(track(threads.map(embed_batch, batches), "Embedding", len(batches)))
         finally:
-            pool.shutdown(cancel_futures=True)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors[np.argsort(np.concatenate(batches))]
+            threads.shutdown(cancel_futures=True)
+        return unit_length(np.vstack(vectors))[np.argsort(np.concatenate(batches))]
 
     @cached_property
-    def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer, Truncation
+    def _config(self) -> dict[str, Any]:
+        return read_json(self.folder / CONFIG)
 
-        try:
-            tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
-        except Exception as error:  # the library raises nothing narrower
-            raise GeflError(f"{self.name}: tokenizer.json cannot be read ({error}).") from error
-        tokenizer.padding, tokenizer.truncation = None, Truncation(WINDOW)
-        return tokenizer.compile()
+    @cached_property
+    def _tokenizer(self) -> WindowTokenizer:
+        return WindowTokenizer(self.folder / TOKENIZER, self.settings)
 
     @cached_property
     def _runtime(self) -> Any:
         import ctranslate2
 
-        def load(folder: Path) -> Any:
-            return ctranslate2.Encoder(
-                str(folder), compute_type="int8", inter_threads=thread_count(), intra_threads=1
-            )
+        key = digest(self.digests[WEIGHTS], self.digests[CONFIG], ctranslate2.__version__)
+        return ctranslate2.Encoder(
+            self.name,
+            files=converted_model(key, self._convert),
+            compute_type="int8",
+            inter_threads=thread_count(),
+            intra_threads=1,
+        )
 
-        key = digest(self.weights_digest, self._json("config.json"), ctranslate2.__version__)
-        if (kept := cache_folder() / "encoders" / key[:32]).is_dir():
-            return load(kept)
-        with TemporaryDirectory() as draft:
-            self._convert(Path(draft))
-            _keep(Path(draft), kept)
-            return load(Path(draft))
+    def _convert(self, target: Path) -> None:
+        from gefl.encoder.conversion import convert
 
-    def _convert(self, folder: Path) -> None:
-        from safetensors import SafetensorError
-
-        from gefl.encoder.conversion import FAMILIES, convert
-
-        config = self._json("config.json")
-        if (family := config.get("model_type")) not in FAMILIES:
+        if file_digests(self.folder) != self.digests:  # or the cache would keep it under their key
             raise GeflError(
-                f"{self.name}: a model of type '{family}'. Give an encoder of one of the types "
-                f"{', '.join(FAMILIES)}."
+                f"The encoder {self.name} has changed since it was opened. Start again."
             )
-        try:
-            convert(self._folder / _WEIGHTS, config, folder)
-        except (KeyError, ValueError, TypeError, SafetensorError) as error:
-            raise GeflError(
-                f"{self.name}: its weights are damaged, or not those of a plain {family} model "
-                f"({error}). Choose another encoder."
-            ) from error
-
-    def _json(self, name: str) -> dict[str, Any]:
-        file = self._folder / name
-        try:
-            return dict(json.loads(file.read_bytes())) if file.exists() else {}
-        except (ValueError, TypeError) as error:
-            raise GeflError(f"{file}: not valid JSON. Get a new copy of the encoder.") from error
+        convert(self.folder / WEIGHTS, self._config, target, self.name)
 
 
 @lru_cache(maxsize=2)
 def load_encoder(name: str) -> Encoder:
-    """The encoder in the folder `name`, or else the one of that name on the hub.
+    """The encoder in the folder `name`, or else the one of that name on the Hugging Face hub.
 
-    It is downloaded once, into Hugging Face's usual cache.
+    It is downloaded once, into the hub's usual cache.
+
+    Raises:
+        EncoderUnavailable: If it is not on this machine and cannot be downloaded.
     """
     if (folder := Path(name).expanduser()).is_dir():
-        name = str(folder := folder.resolve())
+        name, revision, prefix = str(folder := folder.resolve()), "", ""
+    elif pinned := PINNED.get(name):
+        folder = fetch_revision(name, pinned.revision, pinned.digests)
+        return Encoder(name, folder, pinned.digests, pinned.settings, pinned.revision)
     else:
-        folder = _from_hub(name)
-    if missing := [file for file in _NEEDED if not (folder / file).is_file()]:
-        raise GeflError(f"The encoder {name} has no {missing[0]}. It needs {', '.join(_NEEDED)}.")
-    return Encoder(name, folder)
+        folder = fetch_latest(name, (*MODEL_FILES, *SETTINGS_FILES))
+        revision, prefix = folder.name, prefix_for(name)
+    digests = file_digests(folder)
+    if missing := [file for file in MODEL_FILES if not digests[file]]:
+        raise GeflError(
+            f"The encoder {name} has no {missing[0]}. Choose one with {', '.join(MODEL_FILES)}."
+        )
+    # A copy of a default encoder gives the same vectors, even without its files of settings.
+    known = {pinned.digests[WEIGHTS]: pinned.settings for pinned in PINNED.values()}
+    defaults = known.get(digests[WEIGHTS], EncoderSettings(prefix=prefix))
+    return Encoder(name, folder, digests, read_settings(folder, name, defaults), revision)
 
 
-def _from_hub(name: str) -> Path:
-    import huggingface_hub as hub
-
-    try:
-        found = [hub.try_to_load_from_cache(name, file) for file in _NEEDED]
-        if all(isinstance(path, str) for path in found):
-            return Path(str(found[0])).parent
-        # One short request first, since a download retries for a long time where there is no net.
-        hub.model_info(name, timeout=_CONNECT_SECONDS)
-        note(f"Downloading the encoder {name}, once.")
-        return Path(hub.snapshot_download(name, allow_patterns=[*_NEEDED, _POOLING]))
-    except Exception as error:  # its errors come from several libraries, with no common base
-        raise EncoderUnavailable(
-            f"The encoder '{name}' is not a folder, and could not be downloaded "
-            f"({type(error).__name__})."
-        ) from error
-
-
-def _keep(draft: Path, folder: Path) -> None:
-    """Copy a converted model into the cache, whole or not at all. Failure costs only time."""
-    with suppress(OSError):
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder.parent) as beside:
-            Path(shutil.copytree(draft, Path(beside, "model"))).rename(folder)
+def file_digests(folder: Path) -> dict[str, str]:
+    """The SHA-256 of each of an encoder's files, or '' for one that is missing."""
+    return {file: file_digest(folder / file) for file in MODEL_FILES}
 
 
 def _equally_long(ids: list[list[int]]) -> Iterator[list[int]]:

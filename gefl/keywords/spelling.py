@@ -14,11 +14,12 @@ import polars as pl
 import Stemmer
 
 from gefl.text import stop_words
+from gefl.text.languages import ENGLISH, ISO_CODES
 from gefl.text.tokens import lower_case
 
-ENGLISH = "english"
-NO_LANGUAGE = "none"
-LANGUAGES = [name for name in Stemmer.algorithms() if "porter" not in name]
+AUTO_LANGUAGE, NO_LANGUAGE = "auto", "none"
+STEMMED_LANGUAGES = [name for name in Stemmer.algorithms() if "porter" not in name]
+LANGUAGES = sorted({*STEMMED_LANGUAGES, *ISO_CODES, AUTO_LANGUAGE})
 
 _MAY_HAVE_MARKS = "[\u00c0-\u06ff\u1e00-\u1fff]"
 # Marks that people leave out: accents, and Hebrew and Arabic vowels. Indic vowels are letters.
@@ -63,9 +64,14 @@ class _Spelling(NamedTuple):
 
 
 class SlotMatcher:
-    """Finds the words that fill each of `slots`, with the inflections of `language`."""
+    """Finds the words that fill each of `slots`, with the inflections of `language`.
+
+    A language with no stemmer gets the English one, which suits the English words in its texts.
+    """
 
     def __init__(self, slots: Sequence[Slot], language: str) -> None:
+        if language not in (*STEMMED_LANGUAGES, NO_LANGUAGE):
+            language = ENGLISH
         self._slots, self._language = slots, language
         self._stemmer = None if language == NO_LANGUAGE else Stemmer.Stemmer(language, 0)
         written = pl.Series([slot.text for slot in slots], dtype=pl.String)

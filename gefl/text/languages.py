@@ -1,11 +1,109 @@
-"""Documents in another language than those that hold the keywords, found with no word lists."""
+"""The language of a text, as py3langid names it, and the mix of languages in a corpus."""
 
-from collections.abc import Sequence
+import heapq
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+from zlib import crc32
 
 import numpy as np
 
 from gefl.support.arrays import Array, Matrix
 from gefl.text.constraint_weights import constraint_weights
+
+ENGLISH = "english"
+UNKNOWN = ""
+
+_NAMES_AND_CODES = """
+afrikaans af, albanian sq, amharic am, arabic ar, armenian hy, assamese as, azerbaijani az,
+basque eu, belarusian be, bengali bn, bosnian bs, bulgarian bg, burmese my, catalan ca, chinese zh,
+croatian hr, czech cs, danish da, dutch nl, english en, esperanto eo, estonian et, finnish fi,
+french fr, galician gl, georgian ka, german de, greek el, gujarati gu, hausa ha, hebrew he,
+hindi hi, hungarian hu, icelandic is, igbo ig, indonesian id, irish ga, italian it, japanese ja,
+javanese jv, kannada kn, kazakh kk, khmer km, korean ko, kurdish ku, kyrgyz ky, lao lo, latvian lv,
+lithuanian lt, macedonian mk, malagasy mg, malay ms, malayalam ml, maltese mt, marathi mr,
+mongolian mn, nepali ne, norwegian no, odia or, oromo om, pashto ps, persian fa, polish pl,
+portuguese pt, punjabi pa, romanian ro, russian ru, serbian sr, sesotho st, sinhala si, slovak sk,
+slovenian sl, somali so, spanish es, swahili sw, swedish sv, tagalog tl, tajik tg, tamil ta,
+telugu te, thai th, turkish tr, ukrainian uk, urdu ur, uyghur ug, uzbek uz, vietnamese vi, welsh cy,
+xhosa xh, yoruba yo, zulu zu
+"""
+ISO_CODES: dict[str, str] = dict(re.findall(r"(\w+) (\w+)", _NAMES_AND_CODES))
+"""The languages that are told apart. A dialect, such as Nigerian Pidgin, counts as its nearest."""
+_NAMES = {code: name for name, code in ISO_CODES.items()}
+_NO_LANGUAGE_CODE = "zxx"
+
+_SURE = 0.6
+"""From this probability up, a text counts as being in a language."""
+_CHARACTERS = 300
+_SURVEY_SIZE = 2_000
+_NOTABLE_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class LanguageMix:
+    """The languages of a corpus.
+
+    Attributes:
+        shares: Each language's share of the texts whose language is clear, commonest first.
+    """
+
+    shares: dict[str, float]
+
+    @property
+    def main(self) -> str:
+        """The commonest language."""
+        return next(iter(self.shares))
+
+    @property
+    def notable(self) -> list[str]:
+        """The commonest language, and any other of at least one text in twenty."""
+        least = min(_NOTABLE_SHARE, self.shares[self.main])
+        return [name for name, share in self.shares.items() if share >= least]
+
+    def __str__(self) -> str:
+        """Such as 'French', or 'English (75%) and Italian (25%)'."""
+        if len(self.notable) == 1:
+            return self.main.title()
+        *first, last = (f"{name.title()} ({self.shares[name]:.0%})" for name in self.notable)
+        return f"{', '.join(first)} and {last}"
+
+
+def detect_languages(texts: Iterable[str], least_probability: float = _SURE) -> list[str]:
+    """The language of each text, or `UNKNOWN` where none has `least_probability`."""
+    guesses = (_identifier().classify(_middle(text)) for text in texts)
+    return [_NAMES.get(code, UNKNOWN) if p >= least_probability else UNKNOWN for code, p in guesses]
+
+
+def survey_languages(texts: Iterable[str]) -> LanguageMix:
+    """The languages of a sample of the texts, whatever their order and their copies.
+
+    A corpus in which no text has a clear language, such as a list of codes, counts as English.
+    """
+    distinct = {_middle(text).encode(errors="replace") for text in texts}
+    sample = heapq.nsmallest(_SURVEY_SIZE, distinct, key=lambda text: (crc32(text), text))
+    counts = Counter(filter(None, detect_languages(text.decode() for text in sample)))
+    shares = {name: count / counts.total() for name, count in counts.most_common()}
+    return LanguageMix(shares or {ENGLISH: 1.0})
+
+
+def _middle(text: str) -> str:
+    """A long text's opening is often a header or a title, which says less of its language."""
+    start = max(0, len(text) - _CHARACTERS) // 2
+    return text[start : start + _CHARACTERS]
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages([*_NAMES, _NO_LANGUAGE_CODE])
+    return identifier
+
 
 _LEAST_SEEDS = 20
 _STEPS = 4

@@ -1,4 +1,8 @@
-"""English function words (a model-written list). It holds no content word, such as 'system'."""
+"""Function words. The English list is model-written, and holds no content word such as 'system'."""
+
+from functools import cache
+
+from gefl.text.languages import ISO_CODES
 
 ENGLISH = """
 about above across after afterwards again against all almost alone along already also although
@@ -18,3 +22,14 @@ throughout thus to together too toward towards under unless until up upon us ve 
 well were weren what whatever when whenever where whereas wherever whether which while who whoever
 whom whose why will with within without would wouldn yes yet you your yours yourself yourselves
 """.split()  # noqa: SIM905
+
+
+@cache
+def of(*languages: str) -> frozenset[str]:
+    """The stop words of these languages, from Stopwords ISO, and always the English ones."""
+    codes = [ISO_CODES[name] for name in languages if name in ISO_CODES and name != "english"]
+    if not codes:
+        return frozenset(ENGLISH)
+    from stopwordsiso import stopwords
+
+    return frozenset([*ENGLISH, *(word.lower().replace("ß", "ss") for word in stopwords(codes))])

@@ -8,7 +8,7 @@ import pytest
 from safetensors.numpy import load_file
 from scipy.special import erf, softmax
 
-from gefl.encoder import embeddings
+from gefl.encoder import cache
 from gefl.encoder.embeddings import embed
 from gefl.encoder.runtime import Encoder, load_encoder
 from gefl.support.errors import GeflError
@@ -49,7 +49,7 @@ def bert(weights, ids, heads=12):
 
 
 def test_it_gives_the_transformers_vectors(encoder):
-    weights = load_file(encoder._folder / "model.safetensors")
+    weights = load_file(encoder.folder / "model.safetensors")
     exact = np.array([bert(weights, ids) for ids in encoder.token_ids(TEXTS)])
     assert np.vecdot(encoder(TEXTS), exact).min() > 0.995
     assert exact[0] @ exact[1] < 0.9
@@ -62,7 +62,7 @@ def test_a_vector_depends_on_neither_its_batch_nor_the_cache(encoder, empty_cach
 
 
 def test_the_cache_is_used_private_and_bounded(encoder, empty_cache, monkeypatch):
-    monkeypatch.setattr(embeddings, "MAX_CACHED", 2)
+    monkeypatch.setattr(cache, "MAX_VECTORS", 2)
     embed(TEXTS, encoder)
     assert (empty_cache / "embeddings").stat().st_mode & 0o077 == 0
     database = sqlite3.connect(empty_cache / "embeddings" / "vectors.sqlite")
@@ -81,7 +81,7 @@ def test_a_damaged_cache_costs_only_time(encoder, empty_cache):
 def test_a_folder_that_is_no_encoder_is_refused_by_name(encoder, tmp_path):
     with pytest.raises(GeflError, match=r"no config\.json"):
         load_encoder(str(tmp_path))
-    (tmp_path / "tokenizer.json").write_bytes((encoder._folder / "tokenizer.json").read_bytes())
+    (tmp_path / "tokenizer.json").write_bytes((encoder.folder / "tokenizer.json").read_bytes())
     (tmp_path / "model.safetensors").write_bytes(b"damaged")
     for kind, cause in ("gpt2", "of type 'gpt2'"), ("bert", "damaged"):
         (tmp_path / "config.json").write_text(json.dumps({"model_type": kind}))

@@ -3,7 +3,7 @@
 from itertools import dropwhile, zip_longest
 
 from gefl.corpora.documents import NumberedRows, as_text
-from gefl.keywords.spelling import ENGLISH
+from gefl.keywords.spelling import AUTO_LANGUAGE
 from gefl.supervision.words.words import (
     Keyword,
     Words,
@@ -97,7 +97,7 @@ def _words_in_rows(columns: list[int], rows: _Rows, origin: str) -> Words:
         )
         keywords += [said._replace(word=word) for word in split_list(words)]
     described = {label: " ".join(sentences) for label, sentences in descriptions.items()}
-    return assemble(origin, classes, keywords, {}, described, min(languages, default=ENGLISH))
+    return assemble(origin, classes, keywords, {}, described, min(languages, default=AUTO_LANGUAGE))
 
 
 def _words_in_columns(columns: list[tuple[str, ...]], origin: str) -> Words:

@@ -5,13 +5,13 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import starmap
 from typing import Any, NamedTuple
 
 from gefl.keywords.patterns import Pattern, Patterns
-from gefl.keywords.spelling import ENGLISH, LANGUAGES, NO_LANGUAGE
+from gefl.keywords.spelling import AUTO_LANGUAGE, LANGUAGES, NO_LANGUAGE
 from gefl.support.errors import GeflError, did_you_mean
 from gefl.text.tokens import normalise
 
@@ -52,8 +52,8 @@ class Words:
     """What messages call them."""
     descriptions: dict[str, str] = field(default_factory=dict)
     """What a class is about, in a sentence, for any of the classes."""
-    language: str = ENGLISH
-    """Whose inflections a keyword covers."""
+    language: str = AUTO_LANGUAGE
+    """Whose inflections a keyword covers. Training puts the documents' language for 'auto'."""
     literal: bool = False
     """Each keyword is one term and no pattern, as in the paper."""
 
@@ -72,6 +72,10 @@ class Words:
         names: Mapping[Any, str] = self.patterns.name_of
         return {keyword: names[keyword.word, keyword.exact] for keyword in self.keywords}
 
+    def for_language(self, detected: str) -> "Words":
+        """These words with the language that was detected, unless they name their own."""
+        return replace(self, language=detected) if self.language == AUTO_LANGUAGE else self
+
     @property
     def wordless_classes(self) -> list[str]:
         with_words = {keyword.label for keyword in self.keywords if not keyword.negative}
@@ -84,7 +88,7 @@ def assemble(
     keywords: Iterable[Keyword],
     shares: Mapping[str, float],
     descriptions: Mapping[str, str] | None = None,
-    language: str = ENGLISH,
+    language: str = AUTO_LANGUAGE,
 ) -> Words:
     """What every format ends with: repeats merged and the numbers checked."""
     words = Words(
@@ -158,7 +162,7 @@ def parse_flag(text: str, place: str) -> bool:
 def parse_language(text: str, place: str) -> str:
     if (language := text.casefold()) not in (*LANGUAGES, NO_LANGUAGE):
         raise GeflError(
-            f"{place}: the inflections of '{text}' are not known. "
+            f"{place}: gefl does not know the language '{text}'. "
             f"{did_you_mean(language, LANGUAGES)} For another language write '{NO_LANGUAGE}', and "
             f"use wildcards. If 'language' is a class, write 'language: [{text}]'."
         )

@@ -10,7 +10,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from yaml.representer import SafeRepresenter
 
 from gefl.corpora.documents import as_text
-from gefl.keywords.spelling import ENGLISH
+from gefl.keywords.spelling import AUTO_LANGUAGE
 from gefl.supervision.words.words import (
     Keyword,
     Words,
@@ -107,7 +107,7 @@ class _Reader:
         keywords: list[Keyword] = []
         shares: dict[str, float] = {}
         descriptions: dict[str, str] = {}
-        language = ENGLISH
+        language = AUTO_LANGUAGE
         for key, value in root.value:
             label = self._text(key, "a class name")
             if names_language(key, value):
