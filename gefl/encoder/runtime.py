@@ -1,6 +1,6 @@
 """A pretrained sentence encoder, from the Hugging Face hub or a folder, run in int8 on the CPU."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -166,7 +166,6 @@ class Encoder:
         convert(self.folder / WEIGHTS, self._config, target, self.name)
 
 
-@lru_cache(maxsize=2)
 def load_encoder(name: str) -> Encoder:
     """The encoder in the folder `name`, or else the one of that name on the Hugging Face hub.
 
@@ -175,14 +174,29 @@ def load_encoder(name: str) -> Encoder:
     Raises:
         EncoderUnavailable: If it is not on this machine and cannot be downloaded.
     """
-    if (folder := Path(name).expanduser()).is_dir():
-        name, revision, prefix = str(folder := folder.resolve()), "", ""
-    elif pinned := PINNED.get(name):
+    if not (folder := Path(name).expanduser()).is_dir():
+        return _from_hub(name)
+    files = [folder / file for file in (*MODEL_FILES, *SETTINGS_FILES)]
+    stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.exists()]
+    return _from_folder(folder.resolve(), tuple(stamps))
+
+
+@lru_cache(maxsize=2)
+def _from_hub(name: str) -> Encoder:
+    if pinned := PINNED.get(name):
         folder = fetch_revision(name, pinned.revision, pinned.digests)
         return Encoder(name, folder, pinned.digests, pinned.settings, pinned.revision)
-    else:
-        folder = fetch_latest(name, (*MODEL_FILES, *SETTINGS_FILES))
-        revision, prefix = folder.name, prefix_for(name)
+    folder = fetch_latest(name, (*MODEL_FILES, *SETTINGS_FILES))
+    return _open(name, folder, prefix_for(name), revision=folder.name)
+
+
+@lru_cache(maxsize=2)
+def _from_folder(folder: Path, stamps: Hashable) -> Encoder:
+    """The files' sizes and times are in the key, so that a changed folder is opened again."""
+    return _open(str(folder), folder)
+
+
+def _open(name: str, folder: Path, prefix: str = "", revision: str = "") -> Encoder:
     digests = file_digests(folder)
     if missing := [file for file in MODEL_FILES if not digests[file]]:
         raise GeflError(
