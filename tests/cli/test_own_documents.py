@@ -140,7 +140,7 @@ def test_a_picture_takes_class_names_as_text(gefl, trained):
     ("command", "message"),
     [
         ("predict tickets.csv m.gefl", "tickets.csv: damaged, or not a gefl model"),
-        ("predict m.gefl tickets.csv --out p.ods", "End the name in .csv or .xlsx"),
+        ("predict m.gefl tickets.csv --out p.ods", "end the name of a predictions file in"),
         ("predict m.gefl tickets.csv --encoding klingon", "No encoding is named"),
         ("predict m.gefl tickets.csv --text-column body", "no column named 'body'"),
         ("train tickets.csv --words words.yaml --out x --method gefl", "Did you mean 'ge-fl'"),
