@@ -28,6 +28,7 @@ def evaluate(
 
     Prints accuracy, each class's F1 and a confusion matrix. In a folder or archive, the names of
     the subfolders are the labels. For a model of several labels, join a document's labels with |.
+    Documents whose labels the model was trained on are left out.
 
     \b
     Examples:

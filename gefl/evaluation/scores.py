@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,9 @@ from gefl.model.text_model import NO_LABEL, TextModel
 from gefl.supervision.knowledge import classes_in, indicators
 from gefl.supervision.labels import labels_as_written
 from gefl.support.arrays import Array
+from gefl.support.errors import GeflError
 from gefl.support.progress import note
+from gefl.text.digests import text_digest
 
 UNLABELLED = "(none)"
 
@@ -149,14 +152,30 @@ def evaluate_indicators(
 def evaluate(model: TextModel, batches: Iterable[Documents], origin: str) -> Evaluation:
     """Score a model on labelled documents. With one label, a document that gets none is wrong.
 
+    Documents whose labels the model was trained on are left out, since they would flatter it.
+
     Args:
         model: The model to score.
         batches: Documents that were read with their labels.
         origin: What messages call the documents.
     """
     pairs: Counter[tuple[str, str]] = Counter()
+    trained_on = 0
     for batch in batches:
-        pairs.update(zip(batch.labels, model.predict(batch.texts).labels(), strict=True))
+        labels, texts = batch.labels, batch.texts
+        if model.labelled_digests:
+            is_new = [text_digest(text) not in model.labelled_digests for text in texts]
+            labels, texts = list(compress(labels, is_new)), list(compress(texts, is_new))
+            trained_on += is_new.count(False)
+        if texts:
+            pairs.update(zip(labels, model.predict(texts).labels(), strict=True))
+    if trained_on and not any(true for true, _ in pairs):
+        raise GeflError(
+            f"{origin}: the model was trained on all of its labels, so they cannot test it. Give "
+            "other labelled documents, or label a random sample with `gefl audit`."
+        )
+    if trained_on:
+        note(f"{origin}: {trained_on:,} documents are left out, as their labels were trained on.")
     return evaluate_pairs(pairs, model, origin, note)
 
 
@@ -177,7 +196,7 @@ def evaluate_pairs(
         warn(f"{origin}: {blank:,} of {pairs.total():,} documents have no label and {fate}.")
     kept = [(label_of[true], given, n) for (true, given), n in pairs.items() if true in label_of]
     true, predicted, counts = zip(*kept, strict=True)
-    classes = with_strangers(model.classes, true, multi_label)
+    classes = with_unknown_classes(model.classes, true, multi_label)
     if multi_label:
         both = indicators(true, classes), indicators(predicted, classes)
         return evaluate_indicators(classes, *both, np.array(counts))
@@ -188,7 +207,7 @@ def evaluate_pairs(
     return Evaluation(classes, confusion)
 
 
-def with_strangers(
+def with_unknown_classes(
     classes: Sequence[str], labels: Iterable[str], multi_label: bool
 ) -> tuple[str, ...]:
     """The model's classes, then any others that the labels name."""

@@ -7,12 +7,14 @@ from datetime import date, time, timedelta
 from typing import Any, BinaryIO
 
 from gefl.corpora.documents import Documents, as_text
+from gefl.evaluation.thresholds import with_threshold
 from gefl.model.text_model import NO_LABEL, Predictions, TextModel
+from gefl.supervision.knowledge import catch_all_of
 from gefl.support.spreadsheet import Columns, TableFormat, write_table
 from gefl.text.profile import Likeness
 
 _LABELLED = "labelled"
-_EXACT_BELOW = 1e15  # a spreadsheet keeps 15 digits of a number
+_EXACT_BELOW = 1e15  # A spreadsheet keeps 15 digits of a number.
 
 
 def write_predictions(
@@ -21,6 +23,7 @@ def write_predictions(
     file: BinaryIO,
     min_confidence: float = 0,
     table_format: TableFormat = "csv",
+    threshold: tuple[str, float] | None = None,
 ) -> list[str]:
     """Write each document's id, label, confidence and probabilities, then any kept columns.
 
@@ -30,6 +33,7 @@ def write_predictions(
         file: Where to write.
         min_confidence: A less confident label is left blank.
         table_format: See `write_table`.
+        threshold: A class, and the probability from which a document gets it.
 
     Returns:
         What the user should be told: why labels are blank, and whether they can be trusted.
@@ -38,6 +42,8 @@ def write_predictions(
 
     def parts() -> Iterator[Columns]:
         for batch, predictions in _predicted(model, batches):
+            if threshold:
+                predictions = with_threshold(predictions, *threshold, catch_all_of(model.words))
             labels = predictions.labels(min_confidence)
             likeness.add(batch.texts)
             reasons.update(_reasons(predictions, labels))
@@ -87,7 +93,7 @@ def _columns(
     for heading, cells in batch.columns:
         while heading in columns:
             heading = f"input_{heading}"
-        columns[heading] = list(map(_sheet_cell if table_format == "xlsx" else as_text, cells))
+        columns[heading] = list(map(_CELLS.get(table_format, as_text), cells))
     return columns
 
 
@@ -97,3 +103,13 @@ def _sheet_cell(cell: Any) -> Any:
         return cell if abs(cell) < _EXACT_BELOW else as_text(cell)
     is_time = isinstance(cell, date | time | timedelta) and not getattr(cell, "tzinfo", None)
     return cell if is_time and getattr(cell, "year", 1900) >= 1900 else as_text(cell)
+
+
+def _typed_cell(cell: Any) -> Any:
+    """Numbers, times and missing values keep their type. Nested values become JSON text."""
+    if isinstance(cell, int):
+        return cell if abs(cell) < 2**63 else as_text(cell)
+    return cell if cell is None or isinstance(cell, float | date | time) else as_text(cell)
+
+
+_CELLS = {"xlsx": _sheet_cell, "parquet": _typed_cell, "jsonl": _typed_cell}

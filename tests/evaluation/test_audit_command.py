@@ -10,8 +10,7 @@ import pytest
 from scipy.stats import chisquare
 from sklearn.metrics import f1_score
 
-from gefl.corpora.documents import Documents
-from gefl.evaluation.audit_sheet import draw_sheet
+from gefl.evaluation.audit_sheet import draw_rows
 from gefl.model.model_file import save_model
 from gefl.model.training import train
 from gefl.supervision.knowledge import indicators
@@ -76,11 +75,13 @@ def test_a_sheet_is_a_seeded_sample_that_hides_the_answers(desk):
     assert [row["id"] for row in desk.filled("--seed", 1)] != ids
 
 
-def test_every_document_of_every_batch_is_as_likely_to_be_drawn(model):
-    names = list(map(str, range(40)))
-    batches = [Documents(part, part) for part in (names[:3], names[3:30], names[30:])]
-    drawn = [int(name) for seed in range(400) for name in draw_sheet(model, batches, 5, seed)["id"]]
-    assert chisquare(np.bincount(drawn, minlength=40)).pvalue > 0.01
+def test_strata_take_turns_and_their_documents_are_equally_likely():
+    strata = np.array([0] * 30 + [5] * 10 + [2] * 2)
+    samples = np.array([draw_rows(strata, 12, seed) for seed in range(400)])
+    assert (np.sort(strata[samples]) == [0] * 5 + [2] * 2 + [5] * 5).all()
+    assert (np.sort(strata[samples[:, :3]]) == [0, 2, 5]).all()
+    counts = np.bincount(samples.ravel())
+    assert min(chisquare(counts[:30]).pvalue, chisquare(counts[30:40]).pvalue) > 0.01
 
 
 def test_auditing_everything_gives_the_exact_figures(desk, model):

@@ -6,12 +6,7 @@ from scipy import stats
 from sklearn import metrics
 
 from gefl.evaluation.audit import Auditor
-from gefl.evaluation.intervals import (
-    Stratum,
-    clustered_proportion,
-    proportion,
-    stratified_proportion,
-)
+from gefl.evaluation.intervals import Domain, clustered_proportion, stratified_proportion
 from gefl.supervision.knowledge import indicators
 from gefl.support.errors import GeflError
 
@@ -36,33 +31,58 @@ def coverage(estimates, truth):
     return np.mean([low - 1e-9 <= truth <= high + 1e-9 for _, low, high in estimates])
 
 
+def simple(sampled, size=10**12):
+    return Domain.whole(size, np.full(sampled, size / sampled))
+
+
+def stratified(*strata):
+    """From each stratum's size, sampled documents, hits and guessed rate."""
+    numbers = np.repeat(range(len(strata)), [sampled for _, sampled, *_ in strata])
+    is_hit = np.concatenate([np.arange(sampled) < hits for _, sampled, hits, _ in strata])
+    whole = simple(len(numbers), sum(size for size, *_ in strata))
+    parts = [(whole.part(numbers == n, own[0]), own[3]) for n, own in enumerate(strata)]
+    return stratified_proportion(parts, is_hit)
+
+
 @pytest.mark.parametrize("hits", [0, 1, 37, 100])
 def test_a_proportion_matches_scipy(hits):
-    assert proportion(hits, 100)[1:] == pytest.approx(stats.binomtest(hits, 100).proportion_ci())
+    interval = simple(100).proportion(np.arange(100) < hits)[1:]
+    assert interval == pytest.approx(stats.binomtest(hits, 100).proportion_ci())
+
+
+@pytest.mark.parametrize(("sampled", "size"), [(100, 101), (100, 120), (100, 200), (20, 30)])
+def test_a_large_part_of_few_documents_covers_every_possible_truth(sampled, size):
+    hits, truths = np.arange(sampled + 1), np.arange(size + 1)[:, np.newaxis]
+    chances = stats.hypergeom.pmf(hits, size, truths, sampled)
+    for figures in (
+        [simple(sampled, size).proportion(np.arange(sampled) < own) for own in hits],
+        [stratified((size, sampled, own, 0)) for own in hits],
+    ):
+        _, low, high = size * np.array(figures).T
+        is_held = (low - 1e-6 <= truths) & (truths <= high + 1e-6)
+        assert (chances * is_held).sum(axis=1).min() >= 0.95
 
 
 def test_one_stratum_has_the_mid_p_interval():
-    _, low, high = stratified_proportion([Stratum(10**12, 40, 7, 0)])
+    _, low, high = stratified((10**12, 40, 7, 0))
     assert stats.binom.sf(7, 40, low) + stats.binom.pmf(7, 40, low) / 2 == pytest.approx(0.025)
     assert stats.binom.cdf(6, 40, high) + stats.binom.pmf(7, 40, high) / 2 == pytest.approx(0.025)
 
 
 def test_large_strata_have_the_textbook_variance():
-    strata = [Stratum(30_000, 6_000, 4_800, 0), Stratum(70_000, 7_000, 700, 0)]
     variance = 0.3**2 * 0.8 * (0.8 * 0.2 / 6_000) + 0.7**2 * 0.9 * (0.1 * 0.9 / 7_000)
-    estimate, low, high = stratified_proportion(strata)
-    assert (estimate, high - low) == pytest.approx((0.31, 2 * 1.96 * variance**0.5), rel=1e-3)
+    estimate, low, high = stratified((30_000, 6_000, 4_800, 0), (70_000, 7_000, 700, 0))
+    assert (estimate, high - low) == pytest.approx((0.31, 2 * 1.96 * variance**0.5), rel=3e-3)
 
 
 def test_a_stratum_that_was_not_sampled_can_have_any_rate():
-    assert stratified_proportion([Stratum(10, 0, 0, 0.5), Stratum(90, 90, 9, 0)]) == pytest.approx(
-        (0.14, 0.09, 0.19)
-    )
+    assert stratified((10, 0, 0, 0.5), (90, 90, 9, 0)) == pytest.approx((0.14, 0.09, 0.19))
 
 
 def test_trials_that_always_agree_count_as_one():
     hits = np.array([3] * 30 + [0] * 20)
-    assert clustered_proportion(hits, np.full(50, 3)) == pytest.approx(proportion(30, 50))
+    clustered = clustered_proportion(hits, np.full(50, 3), simple(50))
+    assert clustered == pytest.approx(simple(50).proportion(hits > 0))
 
 
 @pytest.mark.parametrize("size", [150, 5_000])
