@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ encoder_option = click.option(
     metavar="auto|none|NAME|FOLDER",
     default="auto",
     help="The pretrained sentence encoder: a name on the Hugging Face hub, or a folder.  "
-    "[default: auto, which is intfloat/e5-small-v2 for English]",
+    "[default: auto, which suits the documents' language]",
 )
 multi_label_option = click.option(
     "--multi-label", is_flag=True, help="Give a document every class that applies, or none."
@@ -52,6 +53,9 @@ _READING_OPTIONS = [
         help="Which sheet of a workbook, or list of a JSON object.",
     ),
     click.option("--encoding", metavar="NAME", help="Such as cp1250, where it is found wrongly."),
+    click.option(
+        "--split", type=click.Choice(["paragraph"]), help="Make each paragraph a document."
+    ),
 ]
 
 
@@ -66,15 +70,7 @@ def documents_argument(required: bool = True) -> Callable[[Command], Command]:
         def with_source(docs: Path | None, **options: Any) -> None:
             from gefl.corpora.documents import DocumentSource
 
-            names = (
-                "text_columns",
-                "id_column",
-                "label_column",
-                "has_header",
-                "format",
-                "sheet",
-                "encoding",
-            )
+            names = [field.name for field in fields(DocumentSource)]
             reading = {name: options.pop(name) for name in names if name in options}
             source = DocumentSource(docs, **reading) if docs else None
             command(source=source, **options)

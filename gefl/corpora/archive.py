@@ -25,6 +25,8 @@ _HEADER_BYTES = 512  # so that a flood of empty members counts as expansion too
 
 
 class Member(NamedTuple):
+    """One file of a folder or archive."""
+
     name: str
     """The path inside the folder or archive, with forward slashes."""
     content: bytes
@@ -67,6 +69,7 @@ def expansion_allowance(size: int) -> int:
 
 
 def refuse_oversized_document(path: Path, name: str, size: int) -> None:
+    """Raise an error if the file `name` in `path` is over the limit for one document."""
     if size > MAX_DOCUMENT_BYTES:
         raise GeflError(
             f"{path}: {name} is over {MAX_DOCUMENT_BYTES >> 20} MB, the limit for one document. "
@@ -89,7 +92,7 @@ def _folder_entries(folder: Path | str, prefix: str = "") -> _Entries:
 
 
 def _read_file(path: str, size: int) -> bytes:
-    """With a third of the system calls that `open` makes, which tells over many small files."""
+    """This makes a third of the system calls that `open` does, which counts with many files."""
     descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
     try:
         content = os.read(descriptor, size + 1)
@@ -106,7 +109,7 @@ def _zip_entries(path: Path) -> _Entries:
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:
-    """macOS and Linux write names in UTF-8 without the flag that says so."""
+    """On macOS and Linux, names are written in UTF-8 without the flag that says so."""
     if not info.flag_bits & _UTF8_FLAG:
         with suppress(UnicodeError):
             return info.filename.encode("cp437").decode()

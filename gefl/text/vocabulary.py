@@ -226,6 +226,7 @@ def count_terms(
 
 
 def document_frequencies(counts: Matrix) -> Array:
+    """How many documents hold each column's term."""
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 

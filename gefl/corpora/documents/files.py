@@ -1,36 +1,29 @@
 """Documents that are whole files or messages: in a folder, an archive or a mailbox."""
 
-import codecs
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from io import BytesIO
 from itertools import takewhile
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, cast
 
 from gefl.corpora.archive import Member, read_members, refuse_oversized_document
+from gefl.corpora.documents import mail
+from gefl.corpora.documents.office import OFFICE_SUFFIXES, NoText, office_text
 from gefl.corpora.documents.source import DocumentSource, decode, encoding_of, is_code_page
 from gefl.corpora.documents.table import Row, Table
-from gefl.corpora.markup import visible_text
+from gefl.corpora.markup import visible_paragraphs, visible_text
 from gefl.support.errors import GeflError
 from gefl.support.progress import note
 
-if TYPE_CHECKING:
-    from email.message import Message
-
 NOT_DOCUMENTS = (
     ".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xls", ".ods", ".yaml", ".yml",
-    ".gefl", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".css", ".js", ".svg",
+    ".gefl", ".doc", ".odt", ".rtf", ".ppt", ".pptx", ".css", ".js", ".svg",
     ".png", ".jpg", ".jpeg", ".gif", ".zip", ".gz", "thumbs.db", "desktop.ini",
 )  # fmt: skip
 
-_MAILBOX = re.compile(rb"From \S+ .*\d:\d\d.*\n[\w-]+:")
-_HEADER = re.compile(r"(?:(?:HTTP/|From \S+ .*\d:\d\d).*\n)?(?:[\w.-]+:.*\n(?:[ \t]+\S.*\n)*+)*+")
-_MAIL_FIELDS = ("\nsubject:", "\nto:", "\nmessage-id:", "\nmime-version:")
-_MIME_MARKS = ("base64", "quoted-printable", "multipart/", "text/html", "iso-2022", "=?")
-_SUBJECT = re.compile(r"\n[Ss](?i:ubject):(.*(?:\n[ \t].*)*)")
+_OTHER_KIND = "not text, HTML, PDF or Word"
+_MOST_NAMED = 10
 _PAGE = re.compile(r"\s*<(?:!doctype html|html|head|meta|title|body)\b", re.IGNORECASE)
 _DECLARED_CHARSET = re.compile(rb"<meta[^>]+charset", re.IGNORECASE)
 
@@ -41,47 +34,41 @@ def files_table(path: Path, source: DocumentSource) -> Table:
 
 
 def single_table(file: Path, source: DocumentSource) -> Table:
+    """A table of one document, whose id is the file's name."""
     refuse_oversized_document(source.path, source.path.name, file.stat().st_size)
     return _table([Member(source.path.name, file.read_bytes())], source)
 
 
 def mailbox_table(file: Path, source: DocumentSource) -> Table:
-    messages = ([_readable(".eml", m, decode(m, source.encoding), source)] for m in _messages(file))
-    return Table(["text"], messages, may_hold_markup=False)
+    """A row for each message, read one at a time."""
 
+    def rows() -> Iterator[Row]:
+        with file.open("rb") as lines:
+            for message in mail.split_mailbox(lines):
+                yield [_readable(".eml", message, decode(message, source.encoding), source)]
 
-def is_mailbox(start: bytes) -> bool:
-    return bool(_MAILBOX.match(start[:1024]))
-
-
-def _messages(file: Path) -> Iterator[bytes]:
-    import mailbox
-
-    with closing(mailbox.mbox(file, create=False)) as box:
-        yield from map(box.get_bytes, box.iterkeys())
+    return Table(["text"], rows(), may_hold_markup=False)
 
 
 def _table(members: Iterable[Member], source: DocumentSource) -> Table:
-    names, texts, skipped, code_pages = [], [], [], Counter[str]()
+    names, texts, code_pages = [], [], Counter[str]()
+    skipped: dict[str, list[str]] = defaultdict(list)
     for name, content in _with_mailboxes_opened(members):
-        if name.lower().endswith(NOT_DOCUMENTS):
-            skipped.append(name)
-            continue
-        encoding = source.encoding or encoding_of(content)
-        if "\0" in (text := decode(content, encoding)):
-            skipped.append(name)
+        try:
+            text, encoding = _text_and_encoding(name.lower(), content, source)
+        except NoText as reason:
+            skipped[str(reason)].append(name)
             continue
         names.append(name)
-        texts.append(_readable(name.lower(), content, text, source))
+        texts.append(text)
         if is_code_page(encoding) and not source.encoding:
             code_pages[encoding] += 1
-    if skipped and not texts:
-        raise GeflError(
-            f"{source} holds no text or HTML file, only others such as {skipped[0]}. "
-            "Name a table itself; convert PDF and Word files to text."
-        )
-    if skipped:
-        note(f"{source}: {len(skipped):,} not text or HTML and skipped, such as {skipped[0]}.")
+    remarks = [_describe_skipped(files, reason) for reason, files in skipped.items()]
+    if remarks and not texts:
+        advice = " If one is a table of documents, name it itself." * (_OTHER_KIND in skipped)
+        raise GeflError(f"{source} holds nothing to read. {' '.join(remarks)}{advice}")
+    for remark in remarks:
+        note(f"{source}: {remark}")
     if code_pages:
         found = ", ".join(
             f"{count:,} of {len(texts):,} files as {encoding}"
@@ -92,64 +79,51 @@ def _table(members: Iterable[Member], source: DocumentSource) -> Table:
     return Table(["id", "text", "label"], rows, may_hold_markup=False)
 
 
+def _describe_skipped(names: list[str], reason: str) -> str:
+    files = "1 file that is" if len(names) == 1 else f"{len(names):,} files that are"
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return f"Skipped {files} {reason}: {', '.join(names[:_MOST_NAMED])}{more}."
+
+
 def _with_mailboxes_opened(members: Iterable[Member]) -> Iterator[Member]:
     for name, content in members:
-        if is_mailbox(content) and b"\nFrom " in content and not name.lower().endswith(".eml"):
-            with TemporaryDirectory(prefix="gefl-") as folder:  # `mailbox` reads only from a path
-                (copy := Path(folder, "copy")).write_bytes(content)
-                yield from (Member(f"{name}#{n}", m) for n, m in enumerate(_messages(copy), 1))
+        may_be_mailbox = mail.is_mailbox(content) and not name.lower().endswith(".eml")
+        if may_be_mailbox and b"\nFrom " in content:
+            messages = enumerate(mail.split_mailbox(BytesIO(content)), 1)
+            yield from (Member(f"{name}#{number}", message) for number, message in messages)
         else:
             yield Member(name, content)
 
 
+def _text_and_encoding(name: str, content: bytes, source: DocumentSource) -> tuple[str, str]:
+    if name.endswith(OFFICE_SUFFIXES):
+        return office_text(name, content), "utf-8"
+    if name.endswith(NOT_DOCUMENTS):
+        raise NoText(_OTHER_KIND)
+    encoding = source.encoding or encoding_of(content)
+    if "\0" in (text := decode(content, encoding)):
+        raise NoText(_OTHER_KIND)
+    return _readable(name, content, text, source), encoding
+
+
 def _readable(name: str, content: bytes, text: str, source: DocumentSource) -> str:
     """What a person would read of a file: no markup, and of a message only subject and body."""
-    header = (_HEADER.match(text) or [""])[0]
-    fields = f"\n{header.lower()}"
-    if name.endswith(".eml") or ("\nfrom:" in fields and _has_any(fields, _MAIL_FIELDS)):
-        subject = "".join(_SUBJECT.findall(f"\n{header}"))
-        if _has_any(fields, _MIME_MARKS) or ("charset" in fields and not content.isascii()):
-            return _mime_text(subject, content, source)
-        return f"{subject}\n{text[len(header) :]}"  # the email package is slow, and not needed
-    if name.endswith((".html", ".htm")) or "text/html" in fields or _PAGE.match(text):
+    header, body = mail.split_header(text)
+    from_html = visible_paragraphs if source.split else visible_text
+    if name.endswith(".eml") or mail.is_message(header):
+        if mail.needs_decoding(header):
+            body = mail.body_of(content, "text/plain", source.encoding)
+            body = body or from_html(mail.body_of(content, "text/html", source.encoding))
+        return f"{mail.subject_of(header, source.encoding)}\n{body}"
+    is_html = name.endswith((".html", ".htm")) or header.get_content_type() == "text/html"
+    if is_html or _PAGE.match(text):
         is_declared = not (source.encoding or header) and _DECLARED_CHARSET.search(content[:1024])
-        return visible_text(content if is_declared else text[len(header) :])
+        return from_html(content if is_declared else body)
     return text
 
 
-def _has_any(text: str, marks: Iterable[str]) -> bool:
-    return any(map(text.__contains__, marks))
-
-
-def _mime_text(subject: str, content: bytes, source: DocumentSource) -> str:
-    import email.policy
-
-    subject = "".join(subject.splitlines()).strip()
-    if "=?" in subject:
-        subject = email.policy.default.header_factory("subject", subject)
-    message = email.message_from_bytes(content.removeprefix(codecs.BOM_UTF8))
-    plain = _body(message, "text/plain", source)
-    return f"{subject}\n{plain or visible_text(_body(message, 'text/html', source))}"
-
-
-def _body(message: "Message", content_type: str, source: DocumentSource) -> str:
-    texts = []
-    for part in message.walk():
-        is_broken = part.get_content_maintype() == "multipart" and not part.is_multipart()
-        found = "text/plain" if is_broken else part.get_content_type()
-        if found == content_type and part.get_content_disposition() != "attachment":
-            if transfer := part["content-transfer-encoding"]:  # a stray space would stop decoding
-                part.replace_header("content-transfer-encoding", str(transfer).strip())
-            content = cast(bytes, part.get_payload(decode=True))
-            try:
-                texts.append(content.decode(source.encoding or part.get_content_charset("ascii")))
-            except (LookupError, ValueError):  # the charset is unknown, missing or untrue
-                texts.append(decode(content, source.encoding))
-    return "\n".join(filter(str.strip, texts))
-
-
 def _labels(names: Sequence[str]) -> list[str]:
-    """The first level of folders that tells files apart, for archives wrap all in one folder."""
+    """Each file's folder, at the first level where they differ, since archives add a level."""
     folders = [name.split("/")[:-1] for name in names]
     depth = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders, strict=False))))
     if all(len(path) == depth for path in folders):

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from itertools import chain, dropwhile, islice, repeat
 from pathlib import Path
 from statistics import multimode
+from typing import NamedTuple
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -190,7 +191,7 @@ def is_delimited(lines: Sequence[str], source: DocumentSource) -> bool:
     layouts = (_layout(separator, lines, source) for separator in _SEPARATORS)
     return bool(_declared_separator(lines) or _is_tabbed(lines)) or any(
         agreement >= _MIN_AGREEMENT and names_any_column(header, source)
-        for header, agreement in layouts
+        for header, agreement, _ in layouts
     )
 
 
@@ -205,16 +206,28 @@ def _is_tabbed(lines: Iterable[str]) -> bool:
     return len(tabs) == 1 and tabs != {0}
 
 
-def _fit(separator: str, lines: Sequence[str], source: DocumentSource) -> tuple[bool, float]:
-    """Above all, a separator should give a header that names the text."""
-    header, agreement = _layout(separator, lines, source)
+def _fit(separator: str, lines: Sequence[str], source: DocumentSource) -> tuple[bool, float, int]:
+    """A separator should give a header that names the text, then even rows, then a short title.
+
+    The last tells semicolons from the decimal commas in the rows below a header.
+    """
+    header, agreement, title_rows = _layout(separator, lines, source)
     is_named = names_a_text_column(header, source)
     is_plausible = is_named or looks_like_names(header) or agreement >= _MIN_AGREEMENT
-    return is_named, agreement if is_plausible else 0
+    return is_named, agreement if is_plausible else 0, -title_rows
 
 
-def _layout(separator: str, lines: Sequence[str], source: DocumentSource) -> tuple[Row, float]:
-    """The header, if `separator` splits it at all, and the share of the rows that are as long."""
+class _Layout(NamedTuple):
+    """How one separator divides the first lines of a file."""
+
+    header: Row = ()
+    """Empty unless the separator splits it."""
+    agreement: float = 0
+    """The share of the rows that are as long as the header."""
+    title_rows: int = 0
+
+
+def _layout(separator: str, lines: Sequence[str], source: DocumentSource) -> _Layout:
     try:
         with _long_cells():
             rows = list(filter(_width, csv.reader(lines, delimiter=separator)))
@@ -223,10 +236,11 @@ def _layout(separator: str, lines: Sequence[str], source: DocumentSource) -> tup
     position = _header_position(rows, source) if rows else 0
     header, *body = rows[position:] or [[]]
     if len(header) < 2:
-        return [], 0
+        return _Layout()
     if position and header[1].startswith(" ") and not names_the_text(header, source):
-        return [], 0  # a sentence with a comma, below the real header
-    return header, (1 + sum(len(row) == len(header) for row in body)) / (1 + len(body))
+        return _Layout()  # a sentence with a comma, below the real header
+    even_rows = 1 + sum(len(row) == len(header) for row in body)
+    return _Layout(header, even_rows / (1 + len(body)), position)
 
 
 def _tabbed_cells(line: str) -> Row:
@@ -252,6 +266,12 @@ def _quoted_rows(
                     rows.append((start, row))
                     start = skipped + reader.line_num + 1
         except csv.Error as error:
+            if "field limit" in str(error):  # the module has only one kind of error
+                raise GeflError(
+                    f"{source}, line {start}: a quoted cell runs on for over "
+                    f"{MAX_DOCUMENT_BYTES >> 20} MB, the limit for one document. Split it, or "
+                    "close its double quote if that is missing."
+                ) from error
             raise GeflError(
                 f"{source}, line {start}: a cell opens with a double quote that does not close at "
                 'its end. Close it, and write a quote inside a text as "".'

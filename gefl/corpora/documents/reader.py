@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from gefl.corpora.archive import MAX_DOCUMENT_BYTES
-from gefl.corpora.documents import files, grid, records
+from gefl.corpora.documents import files, grid, mail, records
+from gefl.corpora.documents.office import OFFICE_SUFFIXES
+from gefl.corpora.documents.paragraphs import paragraphs_of
 from gefl.corpora.documents.source import DocumentSource, local_file, read_lines, with_encoding
 from gefl.corpora.documents.table import SAMPLE_ROWS, Columns, Row, Table, as_text, choose_columns
 from gefl.corpora.markup import without_markup
@@ -23,7 +25,7 @@ SUFFIXES = {
     "xlsx": (".xlsx", ".xlsm", ".xls", ".ods"),
     "jsonl": (".jsonl", ".ndjson", ".json"),
     "parquet": (".parquet", ".pq"),
-    "single": (".html", ".htm", ".eml"),
+    "single": (".html", ".htm", ".eml", *OFFICE_SUFFIXES),
     "mbox": (".mbox",),
     "files": (".zip", ".tar", ".gtar", ".tgz", ".tar.bz2", ".tar.xz"),
 }
@@ -108,10 +110,13 @@ def read_batches(
             note(f"{source}: reading the column headed '{name}'.")
         kept = [(at, name) for at, name in enumerate(table.names) if at != chosen.id]
         for numbered in _batched(chain(sample, rows), chosen.texts):
-            batch = _documents(numbered, chosen, table.may_hold_markup)
+            batch = _documents(numbered, chosen, table.may_hold_markup, bool(source.split))
             _refuse_oversized(batch, source)
             if with_columns:
                 batch.columns = [(name, [row[at] for _, row in numbered]) for at, name in kept]
+            if source.split:
+                text_columns = [n for n, (at, _) in enumerate(kept) if at in chosen.texts]
+                batch = _by_paragraph(batch, text_columns)
             yield batch
 
 
@@ -153,18 +158,19 @@ def _format_from_content(
     """The format, and the source with any encoding that was found on the way."""
     if not filename.endswith(files.NOT_DOCUMENTS):
         with file.open("rb") as binary:
-            if files.is_mailbox(binary.read(1024)):
+            if mail.is_mailbox(binary.read(1024)):
                 return "mbox", source
         source = with_encoding(file, source)
         lines = list(islice(read_lines(file, source), SAMPLE_ROWS))
         if "\0" not in (start := "".join(lines)) or filename.endswith(".txt"):
             if _JSON_RECORD.match(start):
                 return "jsonl", source
-            # A table read as lines would put its labels into the texts.
-            return "csv" if grid.is_delimited(lines, source) else "lines", source
+            if grid.is_delimited(lines, source):  # as lines, its labels would be in the texts
+                return "csv", source
+            return "single" if source.split else "lines", source
     raise GeflError(
         f"{source}: not a kind of file that holds documents. Give CSV, TSV, xlsx, JSON, Parquet, "
-        "lines of text, a mailbox, or a folder or archive; --format names the kind."
+        "PDF, Word, lines of text, a mailbox, or a folder or archive; --format names the kind."
     )
 
 
@@ -194,22 +200,44 @@ def _batched(rows: Iterator[_Numbered], text_columns: Sequence[int]) -> Iterator
         yield batch
 
 
-def _documents(rows: Sequence[_Numbered], chosen: Columns, may_hold_markup: bool) -> Documents:
+def _documents(
+    rows: Sequence[_Numbered], chosen: Columns, may_hold_markup: bool, keep_paragraphs: bool
+) -> Documents:
     def cells(column: int) -> list[str]:
         return [as_text(row[column]) for _, row in rows]
 
     def joined(parts: list[list[str]]) -> list[str]:
         return list(map("\n".join, zip(*parts, strict=True))) if len(parts) > 1 else parts[0]
 
-    written = [cells(column) for column in chosen.texts]
+    texts = written = [cells(column) for column in chosen.texts]
+    if may_hold_markup:
+        texts = [without_markup(as_typed(part), keep_paragraphs) for part in written]
+    numbers = (str(number) for number, _ in rows)
     return Documents(
-        ids=[str(number) for number, _ in rows]
-        if chosen.id is None
-        else as_typed(cells(chosen.id)),
-        texts=joined([without_markup(part) for part in written] if may_hold_markup else written),
+        ids=list(numbers) if chosen.id is None else as_typed(cells(chosen.id)),
+        texts=joined(texts),
         written=joined(written),
         labels=[] if chosen.label is None else as_typed(map(str.strip, cells(chosen.label))),
     )
+
+
+def _by_paragraph(batch: Documents, text_columns: Sequence[int]) -> Documents:
+    """Each paragraph gets its document's label and cells, but stands alone in the text column."""
+    split = Documents()
+    owners = []
+    for row, text in enumerate(batch.texts):
+        for place, paragraph in paragraphs_of(text).items():
+            owners.append(row)
+            split.ids.append(f"{batch.ids[row]}#{place}")
+            split.texts.append(paragraph)
+    split.written = split.texts.copy()
+    split.labels = [batch.labels[row] for row in owners] if batch.labels else []
+    for number, (name, cells) in enumerate(batch.columns):
+        if number not in text_columns:
+            split.columns.append((name, [cells[row] for row in owners]))
+        elif number == text_columns[0]:
+            split.columns.append((name, split.texts.copy()))
+    return split
 
 
 def _refuse_oversized(batch: Documents, source: DocumentSource) -> None:

@@ -124,6 +124,7 @@ def _flat(record: Record) -> Record:
 
 
 def parquet_table(file: Path, source: DocumentSource) -> Table:
+    """The rows of a Parquet file, read a slice at a time."""
     frame = pl.scan_parquet(file.resolve(), glob=False)
     with _damage_reported(source):
         while nested := [n for n, kind in frame.collect_schema().items() if kind == pl.Struct]:

@@ -37,6 +37,7 @@ class DocumentSource:
             below a title, and one that reads like a document is an error.
         sheet: The sheet of a workbook, or the list in a JSON object, if there are several.
         encoding: The file's encoding, such as cp1250.
+        split: 'paragraph' makes each paragraph a document, with an id such as `notes.txt#para3`.
     """
 
     path: Path
@@ -47,8 +48,11 @@ class DocumentSource:
     has_header: bool | None = None
     sheet: str | None = None
     encoding: str | None = None
+    split: str | None = None
 
     def __post_init__(self) -> None:
+        if self.split not in (None, "paragraph"):
+            raise GeflError(f"Documents cannot be split by '{self.split}', only by 'paragraph'.")
         try:
             "a".encode(self.encoding or "utf-8")
         except LookupError as error:
@@ -112,6 +116,7 @@ def _copy(source: DocumentSource, copy: BinaryIO) -> None:
 
 
 def encoding_of(content: bytes) -> str:
+    """The encoding that chardet finds."""
     if content.isascii() and b"\0" not in content:  # chardet takes seconds over 20,000 such files
         return "utf-8"
     import chardet

@@ -30,6 +30,8 @@ _UNSPACED_PHRASE = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]{4}")  #
 
 
 class Table(NamedTuple):
+    """The rows of a file of any format, under the names of its columns."""
+
     names: list[str]
     rows: Iterator[Row]
     """Each as long as `names`. An empty one is a gap: no document, but it takes a number."""
@@ -39,6 +41,8 @@ class Table(NamedTuple):
 
 
 class Columns(NamedTuple):
+    """The positions of the columns that hold the text, the id and the label."""
+
     texts: list[int]
     id: int | None
     label: int | None
@@ -66,18 +70,22 @@ def names_the_text(row: Row, source: DocumentSource) -> bool:
 
 
 def names_a_text_column(row: Row, source: DocumentSource) -> bool:
+    """Whether the row has a name that a column of text often has, such as `body`."""
     return names_the_text(row, source) or _has(row, _TEXT_NAMES)
 
 
 def names_any_column(row: Row, source: DocumentSource) -> bool:
+    """Whether the row has a usual name for the text, the id or the label."""
     return names_a_text_column(row, source) or _has(row, {"id", *_LABEL_NAMES})
 
 
 def looks_like_names(row: Row) -> bool:
+    """Whether every cell is short enough to be a column's name, and is no number."""
     return all(_is_name(as_text(cell).strip()) for cell in row)
 
 
 def refuse_document_as_header(cell: str, source: DocumentSource) -> NoReturn:
+    """Raise the error for a first row that may be a document and not a header."""
     raise GeflError(
         f"{source}: the first row reads like a document ('{cell[:50]}'), not a header. Say which "
         "it is, with --no-header or --header. If it is a title, give --text-column NAME."

@@ -9,6 +9,7 @@ _FRACTION = re.compile(r"0?\.\d+|1\.0+|[\d.]+[eE]-\d+")
 
 
 def mallet_words(text: str, origin: str) -> Words:
+    """The words in the text of a MALLET file, which messages call `origin`."""
     keywords: list[Keyword] = []
     for number, line in enumerate(text.splitlines(), 1):
         if line.strip() and not line.startswith("# "):

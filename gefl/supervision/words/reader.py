@@ -13,7 +13,7 @@ from gefl.corpora.documents import (
     sheet_rows,
 )
 from gefl.supervision.words.mallet_format import mallet_words
-from gefl.supervision.words.table_format import table_words
+from gefl.supervision.words.table_format import is_header, table_words
 from gefl.supervision.words.words import Words
 from gefl.supervision.words.yaml_format import yaml_words
 from gefl.support.errors import GeflError
@@ -21,10 +21,11 @@ from gefl.support.yaml_file import MAX_BYTES
 
 YAML_SUFFIXES = (".yaml", ".yml", ".json")
 _YAML_LINE = re.compile(r"---|- |[\[{]|.*:(?:\s|$)")
-_TABLE_LINE = re.compile(r"[^:]*[,;][^:]*|[^:\t]*\t[^:\t]*")
+_TABLE_LINE = re.compile(r"[^:]*[,;][^:]*")
 
 
 def read_words(path: Path) -> Words:
+    """Read a words file in YAML, in a table or in one of MALLET's formats."""
     source, origin, suffix = DocumentSource(path), str(path), path.suffix.lower()
     with local_file(source) as file:
         if file.stat().st_size > MAX_BYTES:
@@ -40,9 +41,20 @@ def read_words(path: Path) -> Words:
 
 
 def text_format(suffix: str, text: str) -> Literal["yaml", "table", "mallet"]:
-    lines = (line for line in text.splitlines() if line.strip() and not line.startswith("#"))
-    first = next(lines, "")
+    """The format of a words file that is text."""
+    lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
+    first = lines[0] if lines else ""
     is_table = suffix in SUFFIXES["csv"]
     if suffix in YAML_SUFFIXES or (not is_table and _YAML_LINE.match(first)):
         return "yaml"
-    return "table" if is_table or _TABLE_LINE.fullmatch(first) else "mallet"
+    is_table = is_table or bool(_TABLE_LINE.fullmatch(first))
+    return "table" if is_table or _is_tabbed_table(first, lines) else "mallet"
+
+
+def _is_tabbed_table(first: str, lines: list[str]) -> bool:
+    """MALLET's files may use tabs too, with no header or phrases, and several classes a line."""
+    if "\t" not in first or ":" in first:
+        return False
+    rows = [line.rstrip().split("\t") for line in lines]
+    has_phrases = any(" " in row[0].strip() for row in rows)
+    return any(map(is_header, rows)) or has_phrases or max(map(len, rows)) <= 2

@@ -35,6 +35,7 @@ _Rows = list[tuple[int, list[str]]]
 
 
 def table_words(grid: NumberedRows, origin: str) -> Words:
+    """The words in the rows of a table, which messages call `origin`."""
     cells = [(number, [as_text(cell).strip() for cell in row]) for number, row in grid]
     filled = [(number, row) for number, row in cells if any(row)]
     if not _under_header(filled) and _has_class_columns(filled):
@@ -59,9 +60,14 @@ def table_layout(rows: _Rows) -> tuple[list[int], _Rows]:
     return [*([1, 0] if len(first) < len(second) else [0, 1]), *others], rows  # classes repeat
 
 
+def is_header(row: list[str]) -> bool:
+    """Whether the row has headings for both the words and the classes."""
+    return all(_find(names, row) != _ABSENT for names in _HEADINGS[:2])
+
+
 def _under_header(rows: _Rows) -> tuple[list[int], _Rows] | None:
     for position, (_, row) in enumerate(rows):
-        if all(_find(names, row) != _ABSENT for names in _HEADINGS[:2]):
+        if is_header(row):
             return [_find(names, row) for names in _HEADINGS], rows[position + 1 :]
     return None
 

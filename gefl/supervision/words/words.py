@@ -125,6 +125,7 @@ def split_list(text: str) -> list[str]:
 
 
 def parse_fraction(text: str, place: str) -> float:
+    """A number from 0 to 1, such as 0.25, 0,25 or 25%. An error names the `place`."""
     number = _number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     if not 0 <= number <= 1:
         raise GeflError(f"{place}: '{text}' is not between 0 and 1. Write it as 0.25 or 25%.")
@@ -145,6 +146,7 @@ def with_probability(keyword: Keyword, numbers: Sequence[str], place: str) -> Ke
 
 
 def parse_strength(text: str, place: str) -> float:
+    """A keyword's strength. An error names the `place`."""
     if not 0 < (number := _number(text)) <= MAX_STRENGTH:
         raise GeflError(
             f"{place}: '{text}' is not a strength. Give a number above 0 and up to "
@@ -154,12 +156,14 @@ def parse_strength(text: str, place: str) -> float:
 
 
 def parse_flag(text: str, place: str) -> bool:
+    """True or false, however a spreadsheet's user writes it. An error names the `place`."""
     if (flag := _FLAGS.get(text.casefold())) is None:
         raise GeflError(f"{place}: '{text}' is neither true nor false. Write one of the two.")
     return flag
 
 
 def parse_language(text: str, place: str) -> str:
+    """The English name of a language, in lower case. An error names the `place`."""
     if (language := text.casefold()) not in (*LANGUAGES, NO_LANGUAGE):
         raise GeflError(
             f"{place}: gefl does not know the language '{text}'. "

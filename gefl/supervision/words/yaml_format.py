@@ -34,6 +34,7 @@ _QUOTED = ("'", '"')
 
 
 def yaml_words(text: str, origin: str) -> Words:
+    """The words in the text of a YAML or JSON file, which messages call `origin`."""
     # JSON writes an emoji as two escapes, which YAML does not join.
     text = _ESCAPED_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     if _RISKY.search(text):

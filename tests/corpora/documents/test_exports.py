@@ -298,3 +298,41 @@ def test_long_cells_need_no_global_setting(saved):
     assert csv.field_size_limit() == limit
     check = "import csv, gefl.corpora.documents; assert csv.field_size_limit() == 131072"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_tags_that_a_sentence_mentions_are_kept():
+    assert read(CASES / "tags-in-prose.csv").texts == [
+        'Why does my script not find <div id="main"> inside the <form> after a reload?',
+        "How do I replace <br> with a newline in List<String>?",
+        "My parcel is late.",
+    ]
+
+
+@pytest.mark.parametrize("cell", ["a.<br /><br />b", "a. <br>\nb", "a. <br> <br> b", "<p>a. b"])
+def test_line_breaks_that_are_in_use_go(saved, cell):
+    assert read(saved(json.dumps(cell), "d.jsonl")).texts == ["a. b"]
+
+
+def test_a_line_that_starts_with_from_starts_no_message(saved):
+    expected = ["Parcel Hello From what I see it is late", "Invoice it’s wrong"]
+    mailbox = (CASES / "two-messages.mbox").read_bytes()
+    assert words(read(CASES / "two-messages.mbox")) == expected
+    assert words(read(saved(mailbox.replace(b"\n", b"\r\n"), "box/inbox").parent)) == expected
+
+
+@pytest.mark.parametrize("charset", ["", "; charset=us-ascii"])
+def test_a_message_of_an_unusual_type_keeps_its_body(saved, charset):
+    header = f"From: a@b\nSubject: Re: =?iso-8859-1?q?it=92s?= é\nContent-Type: text/x-faq{charset}"
+    assert words(read(saved(f"{header}\n\nparcel", "a.eml"))) == ["Re: it’s é parcel"]
+
+
+def test_a_quoted_cell_over_the_limit_is_named_as_such(saved, monkeypatch):
+    monkeypatch.setattr("gefl.corpora.documents.grid.MAX_DOCUMENT_BYTES", 100)
+    with pytest.raises(GeflError, match=r"line 2: a quoted cell runs on .* the limit"):
+        read(saved('text\n"' + "one line\n" * 20 + '"\n'))
+
+
+def test_the_apostrophe_that_guards_a_cell_is_taken_off(saved):
+    documents = read(saved("text\n'@united late\n'tis late\n"))
+    assert documents.texts == ["@united late", "'tis late"]
+    assert documents.written[0] == "'@united late"

@@ -37,12 +37,12 @@ def test_folders_and_archives(folder, packing, capsys):
     ]
     assert documents.labels == ["cars", "cars", "space"]
     assert documents.ids[0].endswith("cars/1")
-    assert "2 not text or HTML and skipped" in capsys.readouterr().err
+    assert "Skipped 2 files that are not text" in capsys.readouterr().err
 
 
 def test_a_folder_of_tables_is_not_taken_for_documents(tmp_path):
     (tmp_path / "a.csv").write_text("text\nhello\n")
-    with pytest.raises(GeflError, match=r"a\.csv. Name a table itself"):
+    with pytest.raises(GeflError, match=r"a\.csv. If one is a table"):
         read_documents(DocumentSource(tmp_path))
 
 

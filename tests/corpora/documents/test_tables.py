@@ -199,7 +199,8 @@ def test_rows_passed_over_or_padded_are_reported(read, capsys):
         ("d.xlsx", workbook(A=[HEADER, *ROWS], B=[HEADER, *ROWS]), "A, B.*--sheet"),
         ("d.parquet", parquet()[:-20], "not a Parquet file"),
         ("d.csv.gz", "junk", "not a gzip file"),
-        ("d.pdf", "%PDF", "not a kind of file"),
+        ("d.pdf", "%PDF", "damaged"),
+        ("d.png", "PNG", "not a kind of file"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
 )

@@ -207,3 +207,19 @@ def test_a_range_of_probabilities(read):
     assert read("a: [{word: x, probability: [0.6, 90%]}]").keywords[0].bounds == (0.6, 0.9)
     with pytest.raises(GeflError, match="not a range"):
         read("x a:0.9,0.6", "w.txt")
+
+
+@pytest.mark.parametrize("title", ["", "My words\n"])
+def test_decimal_commas_beside_semicolons(read, title):
+    table = "word;class;probability\nparcel;delivery;0,8\nrefund;billing;0,9\n"
+    assert read(title + table, "w.csv").keywords == (
+        Keyword("parcel", "delivery", probability=0.8),
+        Keyword("refund", "billing", probability=0.9),
+    )
+
+
+def test_tabs_may_part_mallets_fields_or_a_tables(read):
+    mallet = read("puck\thockey\ngoal\thockey\tsoccer\nkick\tsoccer\n", "tabs.mallet.txt")
+    assert pairs(mallet) == pairs(read("puck hockey\ngoal hockey soccer\nkick soccer\n", "w.txt"))
+    table = read("word\tclass\tstrength\npuck\thockey\t2\n", "w.txt")
+    assert table.keywords == (Keyword("puck", "hockey", strength=2),)
