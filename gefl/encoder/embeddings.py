@@ -61,10 +61,15 @@ def within_budget(texts: Sequence[str], encoder: Embed) -> tuple[int, float]:
     return read, float(np.mean(np.array(sizes[:read]) >= 0.95 * encoder.settings.window))
 
 
-def is_readable(texts: Sequence[str], encoder: Embed) -> Array:
-    """(texts,) whether each is in words that the encoder knows.
+def reads_any_language(encoder: Embed) -> bool:
+    """Whether the encoder is multilingual. Nothing is known of a function."""
+    return isinstance(encoder, Encoder) and encoder.is_multilingual
 
-    Its tokeniser cuts any other language, and gibberish, into scraps of one or two letters.
+
+def knows_the_words(texts: Sequence[str], encoder: Embed) -> Array:
+    """(texts,) whether each is in words that the encoder knows, and not in gibberish.
+
+    Its tokeniser cuts unknown words into scraps of one or two letters.
     """
     words = [_find_words(opening(text, _CHARACTERS_TO_JUDGE))[:_WORDS_TO_JUDGE] for text in texts]
     letters = np.array([len("".join(its)) for its in words])

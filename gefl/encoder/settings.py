@@ -52,6 +52,10 @@ class EncoderSettings:
     window: int = WINDOW
     excerpts: int = EXCERPTS
 
+    def __post_init__(self) -> None:
+        if not 0 < self.excerpts < self.window <= WINDOW:  # a model's file may have been edited
+            raise ValueError(f"no window of {self.window} tokens holds {self.excerpts} excerpts")
+
 
 def read_settings(folder: Path, name: str, defaults: EncoderSettings) -> EncoderSettings:
     """The settings that a model's files state. A model that needs more than gefl runs is refused.

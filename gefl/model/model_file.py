@@ -3,7 +3,7 @@
 import json
 import zlib
 from contextlib import ExitStack
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from io import SEEK_END, BytesIO
 from os import PathLike
 from pathlib import Path
@@ -13,11 +13,13 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 import numpy as np
 
 from gefl.corpora.archive import MAX_EXPANSION, expansion_allowance
-from gefl.encoder.embeddings import EncoderRecord
+from gefl.encoder.record import EncoderRecord
+from gefl.encoder.settings import EncoderSettings
 from gefl.keywords.spelling import LANGUAGES, NO_LANGUAGE
 from gefl.learn.linear import LinearModel
 from gefl.methods.scorer import Meaning, Scorer
 from gefl.model.text_model import TextModel
+from gefl.supervision.knowledge import classes_in
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array
 from gefl.support.atomic import atomic_file
@@ -27,7 +29,7 @@ from gefl.text.profile import Profile
 from gefl.text.vocabulary import TextSettings, Vocabulary
 from gefl.text.weighting import Frequency, Norm, Weighting
 
-VERSION = 2
+VERSION = 3
 _FLOAT = np.dtype("<f4")
 # zipfile reports passwords and unknown compression as RuntimeError.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, KeyError, TypeError)
@@ -38,14 +40,20 @@ Destination = str | PathLike[str] | BinaryIO
 
 @dataclass(frozen=True)
 class _StoredEncoder:
+    """An `EncoderRecord` and the size of its vectors. Fields with a default are new in version 3."""
+
     name: str
     weights_digest: str
     dimensions: int
+    config_digest: str = ""
+    tokenizer_digest: str = ""
+    revision: str = ""
+    settings: EncoderSettings | None = None
 
 
 @dataclass(frozen=True)
 class _Header:
-    """Fields with a default are new in version 2."""
+    """The content of model.json. Fields with a default are new in version 2, the last two in 3."""
 
     version: int
     method: str
@@ -63,6 +71,8 @@ class _Header:
     profile: Profile | None = None
     labelled_digests: tuple[str, ...] = ()
     class_values: tuple[bool | int | float, ...] = ()
+    known_labels: dict[str, str] = field(default_factory=dict)
+    languages: tuple[str, ...] = ()
 
 
 def save_model(model: TextModel, destination: Destination) -> None:
@@ -72,8 +82,9 @@ def save_model(model: TextModel, destination: Destination) -> None:
     arrays = {"weights": linear.weights, "intercept": linear.intercept, "idf": weighting.idf}
     if scorer.meaning and model.encoder:
         arrays |= {"centre": scorer.meaning.centre, "meaning": scorer.meaning.weights}
-        dimensions = len(scorer.meaning.centre)
-        encoder = _StoredEncoder(model.encoder.name, model.encoder.weights_digest, dimensions)
+        record = _as_dict(model.encoder)
+        del record["function"]
+        encoder = _StoredEncoder(dimensions=len(scorer.meaning.centre), **record)
     header = _Header(
         VERSION,
         model.method,
@@ -91,6 +102,8 @@ def save_model(model: TextModel, destination: Destination) -> None:
         model.profile,
         tuple(sorted(model.labelled_digests)),
         model.class_values,
+        dict(sorted(model.known_labels.items())),
+        model.languages,
     )
     with ExitStack() as stack:
         if isinstance(destination, str | PathLike):
@@ -132,7 +145,7 @@ def _load(file: BinaryIO, origin: str) -> TextModel:
 
 
 def _as_dict(record: Any) -> dict[str, Any]:
-    return {field.name: getattr(record, field.name) for field in fields(record)}
+    return {part.name: getattr(record, part.name) for part in fields(record)}
 
 
 def _refuse_oversized(archive: ZipFile, size: int, origin: str) -> None:
@@ -165,7 +178,10 @@ def _header(archive: ZipFile, origin: str) -> _Header:
     if header.version == 1:  # its keywords are plain terms
         header = replace(header, words=replace(header.words, literal=True))
     if header.words.language not in (*LANGUAGES, NO_LANGUAGE):
-        raise ValueError("no such stemmer")
+        raise GeflError(
+            f"{origin}: its keywords are in '{header.words.language}', for which there is no "
+            "stemmer here. Upgrade gefl and PyStemmer."
+        )
     for names in (header.classes, header.terms):
         if len(set(names)) < len(names):
             raise ValueError("a name is repeated")
@@ -175,6 +191,9 @@ def _header(archive: ZipFile, origin: str) -> _Header:
         raise ValueError("the classes and their values differ")
     if not all(header.boilerplate) or len(header.boilerplate) > MOST_PASSAGES:
         raise ValueError("no such boilerplate is ever found")
+    for label in set(header.known_labels.values()):
+        if not set(classes_in(label) if header.multi_label else [label]) <= set(header.classes):
+            raise ValueError("a label names no class")
     return header
 
 
@@ -188,9 +207,10 @@ def _model(header: _Header, archive: ZipFile) -> TextModel:
     n_terms, n_classes = len(header.terms), len(header.classes)
     meaning = encoder = None
     if stored := header.encoder:
-        size = stored.dimensions
+        record = _as_dict(stored)
+        size = record.pop("dimensions")
         meaning = Meaning(array("centre", size), array("meaning", size, n_classes))
-        encoder = EncoderRecord(stored.name, stored.weights_digest)
+        encoder = EncoderRecord(**record)
     scorer = Scorer(
         Weighting(header.frequency, array("idf", n_terms) if header.has_idf else None, header.norm),
         LinearModel(array("weights", n_terms, n_classes), array("intercept", n_classes)),
@@ -210,4 +230,6 @@ def _model(header: _Header, archive: ZipFile) -> TextModel:
         header.profile,
         frozenset(header.labelled_digests),
         header.class_values,
+        header.known_labels,
+        header.languages,
     )

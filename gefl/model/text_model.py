@@ -1,23 +1,29 @@
 """A trained classifier. This module and all that it imports load quickly."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from gefl.encoder.embeddings import EncoderRecord, embed, is_readable
-from gefl.learn.linear import own_probabilities, rival_probabilities
+from gefl.encoder.embeddings import embed, knows_the_words, reads_any_language
+from gefl.encoder.record import EncoderRecord
+from gefl.learn.linear import sigmoid, softmax
 from gefl.methods.scorer import Scorer, familiar_shares, term_sizes
-from gefl.supervision.knowledge import catch_all_of, joined_labels
+from gefl.supervision.knowledge import catch_all_of, classes_in, joined_labels
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array, Matrix
 from gefl.text.boilerplate import without_boilerplate
+from gefl.text.digests import text_digest
+from gefl.text.languages import UNKNOWN, detect_languages
 from gefl.text.profile import Profile
 from gefl.text.vocabulary import TextSettings, Vocabulary
 
 NO_LABEL = ""
+
+_SURELY_READABLE = 0.7
+"""A text with this share of known terms is in a language of the model's, and is not checked."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,8 @@ class Predictions:
     """(documents,) whether the model can make anything of the document."""
     multi_label: bool = False
     """Each probability is its class's own, and they need not add up to 1."""
+    foreign: Array = field(default_factory=lambda: np.zeros(0, int), kw_only=True)
+    """The rows that are not `known` because they are in a language that the model cannot read."""
 
     @property
     def best(self) -> Array:
@@ -73,6 +81,9 @@ class Scores(NamedTuple):
     """(documents,) under 1 for a text that is mostly unknown words."""
     logits: Array
     known: Array
+    """(documents,) whether the model can make anything of the document."""
+    foreign: Array
+    """The rows that are in a language that the model cannot read."""
 
 
 @dataclass(frozen=True)
@@ -97,55 +108,97 @@ class TextModel:
     """Of the texts whose labels were trained on, which an audit must leave out."""
     class_values: tuple[bool | int | float, ...] = ()
     """What a Python program called each class, if not by a string."""
+    known_labels: Mapping[str, str] = field(default_factory=dict)
+    """The label that the user gave each of those texts, by its digest. The model gives it back."""
+    languages: tuple[str, ...] = ()
+    """Those of the training documents, commonest first. With none, no text's language is checked."""
 
     def predict(self, texts: Sequence[str]) -> Predictions:
         """Classify raw texts."""
+        digests = map(text_digest, texts) if self.known_labels else ()
+        given = {
+            row: self.known_labels[d] for row, d in enumerate(digests) if d in self.known_labels
+        }
         texts = without_boilerplate(texts, self.boilerplate)
-        return self.predict_counted(texts, self.vocabulary.count(texts))
+        return self.predict_counted(texts, self.vocabulary.count(texts), given=given)
 
     def predict_counted(
-        self, texts: Sequence[str], counts: Matrix, embeddings: Array | None = None
+        self,
+        texts: Sequence[str],
+        counts: Matrix,
+        embeddings: Array | None = None,
+        given: Mapping[int, str] | None = None,
     ) -> Predictions:
-        """Classify texts without boilerplate, given their counts and perhaps their embeddings."""
-        return self.predictions(self.scores(texts, counts, embeddings))
+        """Classify texts that have been counted already.
+
+        Args:
+            texts: The texts, without their boilerplate.
+            counts: Their counts in the model's vocabulary.
+            embeddings: Their embeddings, if those are at hand.
+            given: The labels that some rows must get.
+        """
+        predictions = self.predictions(self.scores(texts, counts, embeddings))
+        if not given:
+            return predictions
+        for row, label in given.items():
+            names = classes_in(label) if self.multi_label else [label]
+            predictions.probabilities[row] = [name in names for name in self.classes]
+            predictions.known[row] = True
+        return replace(predictions, foreign=np.setdiff1d(predictions.foreign, list(given)))
 
     def predictions(self, scores: Scores) -> Predictions:
+        """Turn logits into probabilities."""
         logits = scores.logits.astype(np.float64)
         if self.multi_label:
-            probabilities = own_probabilities(logits) * scores.known[:, np.newaxis]
-            if (catch_all := catch_all_of(self.words)) in self.classes:  # never beside a class
+            probabilities = sigmoid(logits) * scores.known[:, np.newaxis]
+            # The catch-all never stands beside another class.
+            if (catch_all := catch_all_of(self.words)) in self.classes:
                 own = probabilities[:, number := self.classes.index(catch_all)]
                 rival = np.delete(probabilities, number, axis=1).max(axis=1, initial=0)
                 np.minimum(own, 1 - rival, out=own, where=rival > 0.5)
         else:
-            probabilities = rival_probabilities(logits)
+            probabilities = softmax(logits)
             probabilities[~scores.known] = 1 / len(self.classes)
-        return Predictions(self.classes, probabilities, scores.known, self.multi_label)
+        return Predictions(
+            self.classes, probabilities, scores.known, self.multi_label, foreign=scores.foreign
+        )
 
     def scores(
         self, texts: Sequence[str], counts: Matrix, embeddings: Array | None = None
     ) -> Scores:
+        """The logits of counted texts, with their parts. The arguments are `predict_counted`'s."""
         scorer, features = self.scorer, self.scorer.weighting.apply(counts)
-        logits, familiar = (
-            scorer.linear.logits(features),
-            familiar_shares(texts, counts, self._sizes),
-        )
+        logits = scorer.linear.logits(features)
+        familiar = familiar_shares(texts, counts, self._sizes)
         meaning, known = np.broadcast_to(np.float32(0), logits.shape), familiar > 0
         scales = np.ones(len(known), np.float32)
         if scorer.least_familiar:
             is_strange = (familiar < scorer.least_familiar) & (counts @ self._is_keyword == 0)
             scales[is_strange] = (familiar[is_strange] / scorer.least_familiar) ** 2
+
+        languages = self._languages_of(texts, familiar)
+        is_foreign = ~np.isin(languages, [UNKNOWN, *self.languages])
         if scorer.meaning and self.encoder and len(texts):
             encoder = self.encoder.load()
-            meaning = scorer.meaning.logits(
-                embed(texts, encoder) if embeddings is None else embeddings
-            )
+            vectors = embed(texts, encoder) if embeddings is None else embeddings
+            logits += (meaning := scorer.meaning.logits(vectors))
+            is_foreign &= not reads_any_language(encoder)
+            # The encoder understands real language, even where the model knows none of its words.
             strange = np.flatnonzero(scales < 1)
-            understood = strange[is_readable([texts[row] for row in strange.tolist()], encoder)]
+            has_words = knows_the_words([texts[row] for row in strange.tolist()], encoder)
+            understood = strange[has_words | (languages[strange] != UNKNOWN)]
             scales[understood], known[understood] = 1, True
-            logits += meaning
+        scales[is_foreign], known[is_foreign] = 0, False
         logits *= scales[:, np.newaxis]
-        return Scores(features, meaning, scales, logits, known)
+        return Scores(features, meaning, scales, logits, known, np.flatnonzero(is_foreign))
+
+    def _languages_of(self, texts: Sequence[str], familiar: Array) -> Array:
+        """(texts,) the language of each that has many unknown terms, if it is clear."""
+        languages = np.full(len(texts), UNKNOWN, object)
+        if self.languages:
+            rows = np.flatnonzero(familiar < _SURELY_READABLE)
+            languages[rows] = detect_languages(texts[row] for row in rows.tolist())
+        return languages
 
     @cached_property
     def _sizes(self) -> Array:

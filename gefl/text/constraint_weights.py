@@ -10,4 +10,5 @@ ConstraintWeighting = Literal["presence", "count"]
 
 
 def constraint_weights(counts: Matrix, weighting: ConstraintWeighting) -> Matrix:
+    """The counts as they are, or as 1 wherever a word is present."""
     return (counts != 0).astype(np.float32) if weighting == "presence" else counts

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from gefl.methods.scorer import Scorer
 from gefl.model.model_file import load_model, save_model
 from gefl.support.errors import GeflError
+from gefl.text.digests import text_digest
 from gefl.text.weighting import Weighting
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "model-v1.gefl"
@@ -57,8 +58,8 @@ def test_a_reloaded_model_is_the_same(model, tickets, path, weighted):
 
 
 def test_a_newer_file(path):
-    with pytest.raises(GeflError, match=r"version 3 model.*Upgrade"):
-        load_model(rewritten(path, version=3, classes="laid out anew"))
+    with pytest.raises(GeflError, match=r"version 4 model.*Upgrade"):
+        load_model(rewritten(path, version=4, classes="laid out anew"))
 
 
 @pytest.mark.parametrize("weights", [b"", np.full(6, np.nan, "<f4").tobytes()])
@@ -119,3 +120,14 @@ def test_a_version_2_model_keeps_its_predictions():
     probabilities = load_model(VERSION_1.with_name("model-v2.gefl")).predict(texts).probabilities
     expected = [[0.37066, 0.49879, 0.13056], [0.7275, 0.12478, 0.14772], [0.29966, 0.3812, 0.31914]]
     assert probabilities == pytest.approx(np.array(expected), abs=2e-5)
+
+
+@pytest.mark.parametrize(("multi_label", "label"), [(False, "faults"), (True, "account|faults")])
+def test_a_text_that_was_labelled_gets_its_label_back(model, path, multi_label, label):
+    texts = ["My parcel is late", "zzz", "The parcel is late"]
+    known = {text_digest(text): label for text in texts[:2]}
+    save_model(replace(model, known_labels=known, multi_label=multi_label), path)
+    predictions = load_model(path).predict(texts)
+    assert predictions.labels()[:2] == [label, label]
+    assert predictions.confidence[:2].tolist() == [1, 1]
+    assert "delivery" in predictions.labels()[2]
