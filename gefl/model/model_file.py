@@ -40,7 +40,7 @@ Destination = str | PathLike[str] | BinaryIO
 
 @dataclass(frozen=True)
 class _StoredEncoder:
-    """An `EncoderRecord` and the size of its vectors. Fields with a default are new in version 3."""
+    """An `EncoderRecord` and its vectors' size. Fields with a default are new in version 3."""
 
     name: str
     weights_digest: str

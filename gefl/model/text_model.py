@@ -9,6 +9,7 @@ import numpy as np
 
 from gefl.encoder.embeddings import embed, knows_the_words, reads_any_language
 from gefl.encoder.record import EncoderRecord
+from gefl.encoder.runtime import MULTILINGUAL_ENCODER
 from gefl.learn.linear import sigmoid, softmax
 from gefl.methods.scorer import Scorer, familiar_shares, term_sizes
 from gefl.supervision.knowledge import catch_all_of, classes_in, joined_labels
@@ -111,7 +112,7 @@ class TextModel:
     known_labels: Mapping[str, str] = field(default_factory=dict)
     """The label that the user gave each of those texts, by its digest. The model gives it back."""
     languages: tuple[str, ...] = ()
-    """Those of the training documents, commonest first. With none, no text's language is checked."""
+    """Those that it was trained on, commonest first. With none, no text's language is checked."""
 
     def predict(self, texts: Sequence[str]) -> Predictions:
         """Classify raw texts."""
@@ -191,6 +192,15 @@ class TextModel:
         scales[is_foreign], known[is_foreign] = 0, False
         logits *= scales[:, np.newaxis]
         return Scores(features, meaning, scales, logits, known, np.flatnonzero(is_foreign))
+
+    def describe_foreign(self, count: int) -> str:
+        """The note on `count` documents that are in a language that the model cannot read."""
+        documents = "1 document is" if count == 1 else f"{count:,} documents are"
+        return (
+            f"{documents} not in {' or '.join(map(str.title, self.languages))}, and got no label. "
+            "To label other languages, train on documents in them with "
+            f"--encoder {MULTILINGUAL_ENCODER}."
+        )
 
     def _languages_of(self, texts: Sequence[str], familiar: Array) -> Array:
         """(texts,) the language of each that has many unknown terms, if it is clear."""
