@@ -62,7 +62,7 @@ class Outcomes:
 
 @cache
 def trained(task, method="auto"):
-    documents = read_documents(DocumentSource(locate(task)), with_labels=True)
+    documents = read_documents(DocumentSource(locate(task)[0]), with_labels=True)
     model = train(documents.texts, read_words(WORDS / f"{task}.yaml"), method, encoder="none").model
     return model, Population(documents.ids, documents.texts), np.array(documents.labels, object)
 
@@ -96,7 +96,7 @@ def groups(audits):
     for task, by in GROUPS:
         model, population, true = trained(task)
         auditor, _ = population.predict(model)
-        grouping = read_population(DocumentSource(locate(task)), by).grouping
+        grouping = read_population(DocumentSource(locate(task)[0]), by).grouping
         truth = {
             (group, name): np.mean(true[members] == name)
             for group, members in grouping.members()
