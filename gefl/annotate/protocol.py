@@ -16,10 +16,12 @@ from gefl.support.cache import digest
 from gefl.text.vocabulary import Vocabulary
 
 STUDY_LENGTH = 100
-"""So many words, then so many documents."""
+"""How many words a study asks about, and then how many documents."""
 
 
 class Item(NamedTuple):
+    """What a study asks about: a word, or the number of a document."""
+
     kind: Kind
     item: str | int
 
@@ -30,15 +32,20 @@ def is_held_out(n_documents: int) -> Array:
 
 
 def documents_digest(texts: Sequence[str]) -> str:
+    """A digest by which stored answers recognise these texts."""
     return digest(*(text.encode(errors="replace") for text in texts))
 
 
 @dataclass(frozen=True)
 class Study:
+    """The order in which one study shows its words and documents."""
+
     counts: Matrix
     words: Sequence[str]
     """The words to show, in order."""
     n_documents: int = STUDY_LENGTH
+    seed: int = 0
+    """Decides the first document, and breaks ties between later ones."""
 
     @classmethod
     def of(
@@ -59,8 +66,8 @@ class Study:
         return Item("document", self._least_certain(log, np.flatnonzero(is_open)))
 
     def _least_certain(self, log: Log, rows: Array) -> int:
-        """By logistic regression on the documents labelled so far; at random before any."""
-        rows = np.random.default_rng(0).permutation(rows)
+        """The row that a logistic regression on the labels so far is least sure of."""
+        rows = np.random.default_rng(self.seed).permutation(rows)
         if not (labels := log.labels("document")):
             return int(rows[0])
         one_hot = np.equal.outer(list(labels.values()), log.header.classes)
