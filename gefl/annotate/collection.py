@@ -42,11 +42,15 @@ class Collection:
 
     @cached_property
     def originals(self) -> Array:
-        """(documents,) the first row with the same text."""
+        """For each row, the first row with the same text."""
         return np.array([self.row_of[key] for key in self.keys])
 
+    def id_of(self, key: str) -> str:
+        """The user's id for the document with this key."""
+        return self.documents.ids[self.row_of[key]] if key in self.row_of else "(now gone)"
+
     def rows_among(self, keys: Iterable[str]) -> Array:
-        """(documents,) true for every copy of these documents."""
+        """For each row, whether it is a copy of one of these documents."""
         return np.isin(self.originals, [self.row_of[key] for key in keys if key in self.row_of])
 
     def label_names(self, separator: str | None = None) -> list[str]:
@@ -63,6 +67,7 @@ class Collection:
 
 
 def load_collection(source: DocumentSource) -> Collection:
+    """Read the documents with all their columns, and with their labels if they have any."""
     with_labels = bool(source.label_column) or source.is_corpus
     documents = read_documents(source, with_labels, with_columns=True)
     return Collection(source.path.name or str(source), documents)

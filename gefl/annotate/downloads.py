@@ -1,31 +1,44 @@
-"""The files that the page offers. Tables carry the user's own ids and columns."""
+"""The files that the page offers. Tables carry the user's own ids, columns and answers."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 from io import BytesIO
 
+from gefl.annotate.given_labels import GivenLabels, joined
 from gefl.corpora.documents import Documents, as_text
 from gefl.model.model_file import save_model
 from gefl.model.text_model import TextModel
 from gefl.render.predictions_file import write_predictions
-from gefl.support.spreadsheet import table_bytes
+from gefl.support.spreadsheet import TableFormat, table_bytes
 
 _NO_CLASS = "(none)"
+SOURCE_COLUMN = "answer_source"
 
 
-def model_bytes(model: TextModel) -> bytes:
+def model_file(model: TextModel) -> bytes:
+    """The model, for `gefl predict`."""
     save_model(model, file := BytesIO())
     return file.getvalue()
 
 
-def predictions_csv(model: TextModel, documents: Documents) -> bytes:
-    write_predictions(model, [documents], file := BytesIO())
+def predictions_table(
+    model: TextModel, documents: Documents, given: GivenLabels, table_format: TableFormat
+) -> bytes:
+    """What `gefl predict --keep-columns` writes, with the user's answers added."""
+    columns = [*_answer_columns(given, len(documents)).items(), *documents.columns]
+    batches = [replace(documents, columns=columns)]
+    write_predictions(model, batches, file := BytesIO(), table_format=table_format)
     return file.getvalue()
 
 
-def labelled_csv(documents: Documents, labels: Mapping[int, str]) -> bytes:
-    """Every document, with `labels` by row: for `gefl train --label-column label`."""
-    given = [labels.get(row, "") or _NO_CLASS * (row in labels) for row in range(len(documents))]
-    columns = {"id": documents.ids, "text": documents.written, "label": given}
+def labelled_table(documents: Documents, given: GivenLabels, table_format: TableFormat) -> bytes:
+    """Every document, for `gefl train`. The `label` column holds only what is trained on."""
+    labels = [given.training.get(row) for row in range(len(documents))]
+    columns = {
+        "id": documents.ids,
+        "text": documents.written,
+        "label": ["" if label is None else label or _NO_CLASS for label in labels],
+        **_answer_columns(given, len(documents)),
+    }
     for heading, cells in documents.columns:
         texts = list(map(as_text, cells))
         if heading.casefold() == "text" and texts == documents.written:
@@ -33,4 +46,12 @@ def labelled_csv(documents: Documents, labels: Mapping[int, str]) -> bytes:
         while heading.casefold() in map(str.casefold, columns):
             heading = f"input_{heading}"
         columns[heading] = texts
-    return table_bytes(columns)
+    return table_bytes(columns, table_format)
+
+
+def _answer_columns(given: GivenLabels, n_rows: int) -> dict[str, list[str]]:
+    """Every answer, even one that cannot be trained on, and how its document came up."""
+    answers, sources = [""] * n_rows, [""] * n_rows
+    for row, answer in given.by_row(given.history.answers):
+        answers[row], sources[row] = joined(answer) or _NO_CLASS, answer.source
+    return {"your_answer": answers, SOURCE_COLUMN: sources}

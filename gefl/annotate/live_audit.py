@@ -6,64 +6,71 @@ from functools import lru_cache
 import numpy as np
 
 from gefl.annotate.collection import Collection
-from gefl.annotate.editing.history import History
+from gefl.annotate.given_labels import GivenLabels, joined
 from gefl.annotate.overview import Overview
 from gefl.annotate.server import Json
 from gefl.evaluation.audit import Auditor
-from gefl.supervision.knowledge import SEPARATOR
 
 _MIN_ANSWERS = 10
-_GOLDEN_STEP = 0x9E3779B97F4A7C15  # spreads the copies of one text evenly over the order
+_GOLDEN_STEP = 0x9E3779B97F4A7C15  # This spreads the copies of one text evenly over the order.
 
 
 class LiveAudit:
     """The sample is the start of one random order, up to the first document with no answer.
 
-    The order comes from the documents' keys, so sorting the file does not change it.
+    The order comes from the documents' keys, so sorting the file does not change it. A document
+    that was labelled for training is not asked about again.
     """
 
     def __init__(self, collection: Collection, multi_label: bool) -> None:
         self._collection, self._multi_label = collection, multi_label
         copies: Counter[str] = Counter()
-        places = []
+        sort_keys = []
         for key in collection.keys:
-            places.append((int(key, 16) + copies[key] * _GOLDEN_STEP) % 2**64)
+            sort_keys.append((int(key, 16) + copies[key] * _GOLDEN_STEP) % 2**64)
             copies[key] += 1
-        self._order = np.argsort(np.array(places, np.uint64))
+        self._order = np.argsort(np.array(sort_keys, np.uint64))
         self.state = lru_cache(1)(self._state)
 
-    def sample(self, history: History) -> tuple[dict[int, str], int | None]:
-        """The label of each sampled row, and the row to ask about next.
+    def sample(self, given: GivenLabels) -> dict[int, str]:
+        """The label of each row in the sample."""
+        is_open = self._is_open(given)
+        rows = self._order[: is_open.argmax() if is_open.any() else None].tolist()
+        answers = ((row, given.usable.get(self._collection.keys[row])) for row in rows)
+        return {row: joined(answer) for row, answer in answers if answer}
 
-        A document that was labelled for training is not asked about again.
-        """
-        given, labels = (history.labels | history.audit).items(), {}
-        known = {key: names for key, names in given if self._multi_label or len(names) == 1}
-        for row in map(int, self._order):
-            if (key := self._collection.keys[row]) in known:
-                labels[row] = SEPARATOR.join(sorted(known[key]))
-            elif key not in history.skipped["audit"]:
-                return labels, row
-        return labels, None
+    def _is_open(self, given: GivenLabels) -> np.ndarray:
+        """For each place in the order, whether its document has yet to be answered."""
+        done = [*given.usable, *given.history.skipped_in_audit]
+        return ~self._collection.rows_among(done)[self._order]
 
-    def _state(self, overview: Overview | None, history: History) -> Json:
-        labels, asked = self.sample(history)
-        is_taught = self._collection.rows_among(history.labels.keys() - history.audit.keys())
-        answered = int((~is_taught[list(labels)]).sum())
+    def _state(self, overview: Overview | None, given: GivenLabels) -> Json:
+        labels, open_places = self.sample(given), np.flatnonzero(self._is_open(given))
+        audited = {key for key, each in given.history.answers.items() if each.source == "audit"}
+        usable, keys = audited & given.usable.keys(), self._collection.keys
+        counted = {keys[row] for row in labels} & usable
+        # A new or newly unlabelled document can come before some that are already answered.
+        waiting = [self._collection.row_of[key] for key in usable - counted]
+        last_waiting = np.flatnonzero(np.isin(self._order, waiting)).max(initial=0)
         report = None
-        if overview and answered >= _MIN_ANSWERS:
+        if overview and len(labels.keys() - given.training.keys()) >= _MIN_ANSWERS:
             auditor = Auditor(
                 overview.training.model.classes,
                 overview.labels.tolist(),
                 overview.confidence,
                 self._multi_label,
-                np.flatnonzero(is_taught).tolist(),
+                list(given.training),
             )
             report = auditor.audit(labels).as_json()
         return {
-            "row": asked,
-            "answered": answered,
-            "skipped": len(history.skipped["audit"] - history.audit.keys()),
+            "row": int(self._order[open_places[0]]) if len(open_places) else None,
+            "answered": len(audited),
+            "unusable": len(audited - usable),
+            "waiting": len(waiting),
+            "to_catch_up": len(
+                {keys[r] for r in self._order[open_places[open_places < last_waiting]]}
+            ),
+            "skipped": len(given.history.skipped_in_audit - audited),
             "needed": _MIN_ANSWERS,
             "report": report,
         }

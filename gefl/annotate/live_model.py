@@ -29,6 +29,7 @@ class TrainingOptions(NamedTuple):
 class _Inputs(NamedTuple):
     words: Words
     labels: dict[int, str]
+    sampled: frozenset[int]
     encoder: str | Embed
 
 
@@ -72,25 +73,25 @@ class LiveModel:
     def is_refitting(self) -> bool:
         return self._wanted != self._done
 
-    def request(self, words: Words, labels: dict[int, str]) -> None:
+    def request(self, words: Words, labels: dict[int, str], sampled: frozenset[int]) -> None:
         with self._changed:
-            self._wanted = _Inputs(words, labels, self._encoder)
+            self._wanted = _Inputs(words, labels, sampled, self._encoder)
             self._changed.notify_all()
 
-    def finished(self) -> Training:
+    def finished(self) -> Overview:
         """Wait for the model of the last request, with the encoder."""
         with self._changed:
             self._changed.wait_for(lambda: not (self.is_embedding or self.is_refitting))
             if not self.overview:
                 raise GeflError(self.error or "There is no model yet. Name some classes.")
-            return self.overview.training
+            return self.overview
 
     def _embed(self) -> None:
         encoder = self._options.encoder
         try:
             if self.counted.embed(encoder):
                 # Predicting can need the embeddings of more documents than training does.
-                _ = self._train(_Inputs(_ANY_CLASSES, {}, encoder)).predictions
+                _ = self._train(_Inputs(_ANY_CLASSES, {}, frozenset(), encoder)).predictions
             else:
                 encoder = NO_ENCODER
         except Exception:  # the next refit meets it again, and tells the user
@@ -98,7 +99,8 @@ class LiveModel:
         with self._changed:
             self._encoder, self.is_embedding = encoder, False
             if self._wanted:
-                self.request(self._wanted.words, self._wanted.labels)
+                self._wanted = self._wanted._replace(encoder=encoder)
+            self._changed.notify_all()
 
     def _keep_refitting(self, on_refit: Callable[[Overview], None]) -> None:
         while True:
@@ -109,7 +111,10 @@ class LiveModel:
             assert inputs
             try:
                 if inputs.words.classes:
-                    overview = Overview(self._train(inputs), self._collection, self.overview)
+                    # The arrival of the encoder is not a change that the user made.
+                    is_comparable = self._done and self._done.encoder == inputs.encoder
+                    before = self.overview if is_comparable else None
+                    overview = Overview(self._train(inputs), self._collection, before)
                     on_refit(overview)
             except GeflError as refusal:
                 error = str(refusal)
@@ -121,7 +126,7 @@ class LiveModel:
                 self._changed.notify_all()
 
     def _train(self, inputs: _Inputs) -> Training:
-        (words, labels, encoder), (method, _, multi_label) = inputs, self._options
+        (words, labels, _, encoder), (method, _, multi_label) = inputs, self._options
         return train_on_counts(
             self.counted, words, method, labels, encoder=encoder, multi_label=multi_label
         )

@@ -8,9 +8,10 @@ import numpy as np
 from gefl.annotate.collection import Collection
 from gefl.annotate.server import Json
 from gefl.evaluation.scores import evaluate_pairs
+from gefl.model.alarms import model_alarms
 from gefl.model.explanation import learned_words
 from gefl.model.training import Training
-from gefl.render.training_report import training_warnings
+from gefl.render.keyword_report import boilerplate_warnings, keyword_warnings
 from gefl.supervision.knowledge import classes_in
 from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
@@ -34,7 +35,8 @@ class Overview:
         self.predictions = training.predictions
         self.labels = np.array(self.predictions.labels(), dtype=object)
         self.confidence = self.predictions.confidence
-        self.warnings = list(training_warnings(training))
+        self.alarms = list(model_alarms(training))
+        self.warnings = [*boilerplate_warnings(training), *keyword_warnings(training)]
         has_keyword = training.knowledge.associations.votes(training.counts) > 0
         self._figures: Json = {
             "classes": self._classes(has_keyword.mean(axis=0)),

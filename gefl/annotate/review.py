@@ -3,19 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
-import polars as pl
 from pydantic import BaseModel
 
 from gefl.annotate.collection import Collection
-from gefl.annotate.editing.history import History, Labels
+from gefl.annotate.given_labels import GivenLabels
 from gefl.annotate.overview import Overview
+from gefl.annotate.search import DocumentSearch, found_spans
 from gefl.annotate.server import Json
 from gefl.keywords.patterns import Pattern, Patterns
-from gefl.keywords.spelling import without_accents
 from gefl.model.explanation import Evidence, Explanation, explain
 from gefl.model.text_model import TextModel
 from gefl.model.training import CountedTexts
@@ -23,11 +21,11 @@ from gefl.supervision.knowledge import classes_in
 from gefl.supervision.missing_words import near_spellings
 from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
-from gefl.text.tokens import lower_case, normal_form
 
 _MAX_LISTED = 10_000
 _MAX_MARKED = 50_000
 _EXCERPT = 200
+_LEAD_IN = 30
 _EVIDENCE, _EVIDENCE_OF_SEVERAL = 5, 3
 _DOCUMENTS_TRIED = 12
 _SNIPPETS = 4
@@ -40,44 +38,50 @@ class Selection(BaseModel):
     among: Literal["all", "class", "labelled", "unplaced"] = "all"
     label: str = ""
     search: str = ""
-    """Pieces of text that must all occur, in any case; or a document's id."""
+    """Words and quoted phrases that must all occur, or a document's id."""
     order: Literal["least certain", "most certain", "random", "file"] = "least certain"
 
 
 class Snippet(NamedTuple):
+    """A word with the text on each side of it."""
+
     before: str
     match: str
     after: str
 
 
 class Review:
-    """The documents under one model and one state of the answers, which come with each call."""
+    """Shows the documents. The model and the answers keep changing, so each call is given them."""
 
     def __init__(self, collection: Collection, counted: CountedTexts, multi_label: bool) -> None:
         self._collection, self._counted, self._multi_label = collection, counted, multi_label
         self._texts = collection.documents.texts
+        self._search = DocumentSearch(collection.documents)
         self._shuffled = np.random.default_rng(0).permutation(len(collection))
 
-    def listing(self, chosen: Selection, overview: Overview | None, history: History) -> Json:
+    def listing(self, chosen: Selection, overview: Overview | None, given: GivenLabels) -> Json:
+        """The rows of the chosen documents, in order."""
         rows = np.arange(len(self._texts)) if chosen.order == "file" else self._shuffled
-        rows = rows[(self._among(chosen, overview, history.labels) & self._found(chosen))[rows]]
-        if overview and chosen.order == "most certain":
-            rows = rows[np.argsort(-overview.confidence[rows], kind="stable")]
-        elif chosen.order == "least certain":
-            rows = rows[np.argsort(self._certainty(overview, history)[rows], kind="stable")]
+        is_listed = self._among(chosen, overview, given) & self._search.matches(chosen.search)
+        rows = rows[is_listed[rows]]
+        rows = rows[np.argsort(self._sort_keys(chosen, overview, given)[rows], kind="stable")]
         return {"total": len(rows), "rows": rows[:_MAX_LISTED].tolist()}
 
-    def excerpt(self, row: int, search: str, overview: Overview | None, history: History) -> Json:
+    def excerpt(self, row: int, search: str, overview: Overview | None, given: GivenLabels) -> Json:
         """A line of the document, from shortly before what was searched for."""
         text = self._text(row)
-        found = re.search(re.escape(search.split()[0]), text, re.I) if search.strip() else None
-        start = found.start() - 30 if found and found.start() > 40 else 0
+        first, _ = next(iter(found_spans(search, text)), (0, 0))
+        start = first - _LEAD_IN if first > _LEAD_IN + 10 else 0
         line = "…" * bool(start) + " ".join(text[start : start + 10 * _EXCERPT].split())
-        return self._labelled(row, overview, history) | {"text": line[:_EXCERPT]}
+        line = line[:_EXCERPT]
+        return self._labelled(row, overview, given) | {"text": line, "found": _found(search, line)}
 
-    def document(self, row: int, overview: Overview | None, history: History) -> Json:
-        """The whole text, with its labels and the words for and against the model's."""
-        shown = self.unlabelled(row) | self._labelled(row, overview, history)
+    def document(
+        self, row: int, search: str, overview: Overview | None, given: GivenLabels
+    ) -> Json:
+        """The whole text, with its labels and the words for and against the model's label."""
+        shown = self.unlabelled(row) | self._labelled(row, overview, given)
+        shown["found"] = _found(search, shown["text"])
         if overview and overview.predictions.known[row]:
             shown["reasons"] = _reasons(overview.training.model, shown["text"])
         return shown
@@ -88,7 +92,7 @@ class Review:
         return {"row": row, "key": collection.keys[row], "name": name, "text": text}
 
     def word(self, word: str, language: str) -> Json:
-        """What it would match as a keyword, in a random few documents."""
+        """What a word would match as a keyword, with its context in a few random documents."""
         assert self._counted.index
         patterns = Patterns([Pattern(word)], language)
         rows = self._counted.index.rows_with(patterns)
@@ -110,52 +114,52 @@ class Review:
             raise GeflError(f"There is no document {row}. Reload the page.")
         return self._texts[row]
 
-    def _labelled(self, row: int, overview: Overview | None, history: History) -> Json:
+    def _labelled(self, row: int, overview: Overview | None, given: GivenLabels) -> Json:
         key = self._collection.keys[row]
+        answer = given.history.answers.get(key)
         return {
             "row": row,
             "key": key,
-            "own": history.labels.get(key),
-            "audited": history.audit.get(key),
+            "answer": answer and answer.classes,
+            "is_audited": answer and answer.source == "audit",
             "predicted": overview and classes_in(overview.labels[row], self._multi_label),
             "confidence": overview and float(overview.confidence[row]),
         }
 
-    def _among(self, chosen: Selection, overview: Overview | None, own: Labels) -> Array:
-        """A label given on the page counts before the model's."""
-        is_own = self._collection.rows_among(own)
+    def _among(self, chosen: Selection, overview: Overview | None, given: GivenLabels) -> Array:
+        """For each row, whether it is in the chosen group. The user's label beats the model's."""
+        answers = given.history.answers
+        is_answered = self._collection.rows_among(answers)
         if chosen.among in ("all", "labelled"):
-            return is_own | (chosen.among == "all")
+            return is_answered | (chosen.among == "all")
 
         def fits(classes: Sequence[str]) -> bool:
             return chosen.label in classes if chosen.among == "class" else not classes
 
-        fitting = self._collection.rows_among(key for key in own if fits(own[key]))
+        fitting = self._collection.rows_among(key for key in answers if fits(answers[key].classes))
         if not overview:
             return fitting
         wanted = {x for x in set(overview.labels) if fits(classes_in(x, self._multi_label))}
-        return fitting | (np.array([label in wanted for label in overview.labels]) & ~is_own)
+        return fitting | (np.array([label in wanted for label in overview.labels]) & ~is_answered)
 
-    def _found(self, chosen: Selection) -> Array:
-        found = np.ones(len(self._texts), bool)
-        if not (search := chosen.search.strip()):
-            return found
-        for piece in _searchable(search.split()):
-            found &= self._searchable_texts.str.contains(piece, literal=True).to_numpy()
-        return found | np.array([name == search for name in self._collection.documents.ids])
+    def _sort_keys(self, chosen: Selection, overview: Overview | None, given: GivenLabels) -> Array:
+        """For each row, a number by which it is listed. Ties stay shuffled or in file order."""
+        if chosen.order == "file":
+            return np.zeros(len(self._texts))
+        if chosen.order == "most certain":
+            return -overview.confidence if overview else np.zeros(len(self._texts))
+        # Answered documents come last, so that the user can go on from the top of the list.
+        history = given.history
+        is_done = self._collection.rows_among([*history.answers, *history.skipped_documents])
+        if chosen.order == "random" or not overview:
+            return is_done
+        is_copy = self._collection.originals != np.arange(len(is_done))
+        return overview.confidence + (is_done | is_copy | ~overview.predictions.known)
 
-    @cached_property
-    def _searchable_texts(self) -> pl.Series:
-        return _searchable(self._texts)
 
-    def _certainty(self, overview: Overview | None, history: History) -> Array:
-        """Last come those that would teach nothing: answered ones, copies, and unknown text."""
-        answered = [*history.labels, *history.audit, *history.skipped["document"]]
-        is_idle = self._collection.rows_among(answered)
-        is_idle |= self._collection.originals != np.arange(len(is_idle))
-        if not overview:
-            return is_idle
-        return overview.confidence + (is_idle | ~overview.predictions.known)
+def _found(search: str, text: str) -> list[str]:
+    """What was searched for, in each form that the text has it in."""
+    return sorted({text[start:end] for start, end in found_spans(search, text)})
 
 
 def _reasons(model: TextModel, text: str) -> list[Json]:
@@ -176,14 +180,10 @@ def _reasons(model: TextModel, text: str) -> list[Json]:
     for why in (first, *first.further):
         label, rival = why.label, why.runner_up
         sides = [side(why.supporting, 1, why), side(why.opposing, -1, why)]
-        if not label:  # no class applies, so tell of the one that came nearest
+        if not label:  # No class applies, so explain the one that came nearest.
             label, rival, sides = rival, label, sides[::-1]
         reasons.append({"label": label, "rival": rival, "for": sides[0], "against": sides[1]})
     return reasons
-
-
-def _searchable(texts: Sequence[str]) -> pl.Series:
-    return without_accents(lower_case(normal_form(texts)))
 
 
 def _around(text: str, start: int, end: int) -> Snippet:

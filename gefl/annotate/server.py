@@ -23,7 +23,7 @@ Json = dict[str, Any]
 
 _STATIC = Path(__file__).with_name("static")
 _LOOPBACK = "127.0.0.1"
-_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # any port, for the sake of SSH tunnels
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # An SSH tunnel may use any port.
 _SUBJECT = "Gefl-Subject"
 _OTHER_SUBJECT = (
     "The server was restarted on other documents or files, so nothing here is saved. "
@@ -50,7 +50,7 @@ def create_app(page: str, routes: APIRouter, subject: str) -> FastAPI:
         subject: A digest of what is being labelled, and of where answers go. A tab sends back the
             first one that it saw, and is refused by a server with another.
     """
-    mimetypes.add_type("text/javascript", ".js")  # Windows can call it plain text
+    mimetypes.add_type("text/javascript", ".js")  # Windows can take it for plain text.
     app = FastAPI(openapi_url=None)
     app.include_router(routes, prefix="/api")
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -79,7 +79,7 @@ def create_app(page: str, routes: APIRouter, subject: str) -> FastAPI:
 
 
 def listen(port: int) -> socket.socket:
-    """Port 0 is any free one."""
+    """Open a port on the loopback address. Port 0 stands for any free one."""
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
@@ -87,24 +87,25 @@ def listen(port: int) -> socket.socket:
             f"Cannot listen on port {port} ({os.strerror(error.errno or 0)}). "
             "Choose another with --port, or leave it out."
         ) from error
-    # Else each response's body waits 40 ms for its headers to be acknowledged.
+    # Otherwise each response's body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
 def address_of(listener: socket.socket) -> str:
+    """The address at which a browser finds the page."""
     return f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
 
 
 def serve(app: FastAPI, listener: socket.socket, open_browser: bool) -> NoReturn:
-    """Until Ctrl-C, which ends the process."""
-    sys.setswitchinterval(0.0005)  # an answer gets the GIL back from training at once
-    if open_browser:  # a browser in the terminal would not return
+    """Serve the page until Ctrl-C, which ends the process."""
+    sys.setswitchinterval(0.0005)  # This lets an answer take the GIL from training at once.
+    if open_browser:  # A browser that runs in the terminal would never return.
         threading.Thread(target=webbrowser.open, args=[address_of(listener)], daemon=True).start()
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
-    os._exit(0)  # all is saved, and an ordinary exit would wait for the encoder's threads
+    os._exit(0)  # All is saved, and an ordinary exit would wait for the encoder's threads.
 
 
 def _is_own(request: Request) -> bool:

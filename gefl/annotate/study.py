@@ -126,17 +126,18 @@ class StudySession:
 
 
 def default_log_path(collection: Collection, annotator: str) -> Path:
+    """Where a study is saved without --log."""
     return Path("logs", quote(f"{Path(collection.name).stem}-{annotator}.jsonl", safe=""))
 
 
 def _length_of(log: Log) -> int:
-    """Where the header does not say, a study that has reached its documents shows it."""
+    """The study's length. An older log lacks it, but shows it once it has reached documents."""
     words, documents = len(log.of_kind("word")), len(log.of_kind("document"))
     return log.header.length or (max(words, documents) if documents else STUDY_LENGTH)
 
 
 def _check_classes(classes: list[str], collection: Collection) -> None:
-    """Before anyone spends time on a log that could not be scored."""
+    """Refuse classes that could not be scored, before anyone spends time on them."""
     if len(classes) < 2:
         raise GeflError("A study needs two or more classes. Name them with --classes A,B.")
     if collection.documents.labels and set(classes) != set(names := collection.label_names()):

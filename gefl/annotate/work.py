@@ -11,18 +11,27 @@ from threadpoolctl import threadpool_limits
 from gefl.annotate import downloads
 from gefl.annotate.collection import Collection
 from gefl.annotate.editing.actions import Action, Saved, typed_name, typed_names
-from gefl.annotate.editing.history import History, Labels
+from gefl.annotate.editing.changes import (
+    DocumentLabelled,
+    DocumentSkipped,
+    Entry,
+    Repeated,
+    WordAdded,
+    WordSkipped,
+)
 from gefl.annotate.editing.store import Store
+from gefl.annotate.given_labels import GivenLabels
 from gefl.annotate.live_audit import LiveAudit
 from gefl.annotate.live_model import LiveModel, TrainingOptions
 from gefl.annotate.overview import Overview
 from gefl.annotate.review import Review, Selection
 from gefl.annotate.server import Json, create_app
 from gefl.annotate.word_queue import WordQueue
-from gefl.model.text_model import TextModel
+from gefl.annotate.wording import describe
 from gefl.supervision.knowledge import SEPARATOR
 from gefl.support.cache import digest
 from gefl.support.errors import GeflError
+from gefl.support.spreadsheet import TableFormat
 
 
 class WorkSession:
@@ -31,7 +40,7 @@ class WorkSession:
     Args:
         collection: The documents.
         words_path: The words file to start or add to.
-        classes: To add to it. With none in either, the documents' labels name them.
+        classes: Classes to add to it. If it then has none, the documents' labels name them.
         options: How to train.
     """
 
@@ -42,7 +51,7 @@ class WorkSession:
         classes: Sequence[str],
         options: TrainingOptions,
     ) -> None:
-        threadpool_limits(1, "blas")  # its idle threads spin, and would hold up answers and refits
+        threadpool_limits(1, "blas")  # Its idle threads spin, and would hold up answers and refits.
         self._collection, self._store = collection, Store(words_path)
         self._multi_label = options.multi_label
         if not (self._store.read().words.classes or classes):
@@ -52,6 +61,7 @@ class WorkSession:
         self._queue = WordQueue(self._model.counted)
         self._review = Review(collection, self._model.counted, options.multi_label)
         self._word = lru_cache(64)(self._review.word)
+        self._labels_in = lru_cache(1)(lambda s: GivenLabels(s, collection, options.multi_label))
         self._audit = LiveAudit(collection, options.multi_label)
         self._model.start(
             lambda new: self._queue.learn_from(new.training, new.predictions.probabilities)
@@ -63,7 +73,9 @@ class WorkSession:
         for read in (self.state, self.words, self.listing, self.excerpts, self.document):
             routes.get(f"/{read.__name__}")(read)
         routes.post("/actions")(self.act)
-        routes.delete("/actions/{action_id}")(self.undo)
+        routes.post("/undo")(self.undo)
+        routes.post("/redo")(self.redo)
+        routes.post("/accept")(self.accept)
         routes.get("/files/{name}")(self.file)
         words_file = str(self._store.words_path.resolve())
         subject = digest(self._collection.digest, words_file, self._multi_label)
@@ -71,15 +83,13 @@ class WorkSession:
 
     def state(self) -> Json:
         """All that every tab shows. It changes with an answer, an edit of the file or a refit."""
-        words, history = saved = self._refresh()
-        # Read in this order, a finished refit is never shown with the model before it.
-        model = self._model
-        is_embedding, is_refitting, overview = (
-            model.is_embedding,
-            model.is_refitting,
-            model.overview,
-        )
-        word = self._queue.front([k.word for k in words.keywords], history.skipped["word"])
+        saved, given = self._refresh()
+        words, history = saved.words, saved.history
+        # Reading these before the overview keeps an old model from being shown as up to date.
+        is_embedding, is_refitting = self._model.is_embedding, self._model.is_refitting
+        overview = self._model.overview
+        audit = self._audit.state(overview, given)
+        word = self._queue.front([k.word for k in words.keywords], history.skipped_words)
         return {
             "name": self._collection.name,
             "documents": len(self._collection),
@@ -87,14 +97,15 @@ class WorkSession:
             "multi_label": self._multi_label,
             "classes": _classes(saved),
             "suggested": word and [self._word(word, words.language)],
-            "labelled": len(self._usable(history.labels, saved)),
-            "last_action": history.last_action,
-            "lost": saved.lost,
+            "labelled": len(given.usable),
+            "last_action": self._action(history.last_action),
+            "undone": self._action(saved.undone[-1] if saved.undone else None),
+            "lost": describe(saved.lost, self._collection.id_of),
             "is_refitting": is_refitting,
             "is_embedding": is_embedding,
             "model": overview and overview.shown,
-            "audit": self._audit.state(overview, history),
-            "warnings": [] if is_embedding else list(self._warnings(saved, overview)),
+            "audit": audit,
+            "warnings": [] if is_embedding else list(self._warnings(given, overview, audit)),
         }
 
     def words(self, text: str) -> list[Json]:
@@ -103,94 +114,107 @@ class WorkSession:
         return [self._word(word, language) for word in typed_names(text)]
 
     def listing(self, chosen: Annotated[Selection, Query()]) -> Json:
-        return self._review.listing(chosen, self._model.overview, self._history())
+        return self._review.listing(chosen, self._model.overview, self._given())
 
     def excerpts(self, row: Annotated[list[int], Query()], search: str = "") -> list[Json]:
-        overview, history = self._model.overview, self._history()
-        return [self._review.excerpt(each, search, overview, history) for each in row]
+        overview, given = self._model.overview, self._given()
+        return [self._review.excerpt(each, search, overview, given) for each in row]
 
-    def document(self, row: int, blind: bool = False) -> Json:
+    def document(self, row: int, search: str = "", blind: bool = False) -> Json:
         if blind:
             return self._review.unlabelled(row)
-        return self._review.document(row, self._model.overview, self._history())
+        return self._review.document(row, search, self._model.overview, self._given())
 
     def act(self, action: Annotated[Action, Body()]) -> Json:
         self._store.record(action)
         return self.state()
 
-    def undo(self, action_id: str) -> Json:
+    def undo(self, entry_id: Annotated[str, Body()]) -> Json:
         """The state, with the words or the document to ask about again."""
-        undone = self._store.retract(action_id)
-        state, language = self.state(), self._store.read().words.language
-        if {change.kind for change in undone} == {"word"}:
-            return state | {"again": {"words": [self._word(c.item, language) for c in undone]}}
-        return state | {"again": {"row": self._collection.row_of.get(undone[0].item)}}
+        again = self._question(self._store.undo(entry_id))
+        return self.state() | {"again": again}
+
+    def redo(self, entry_id: Annotated[str, Body()]) -> Json:
+        """The state, with the words or the document that are answered once more."""
+        answered = self._question(self._store.redo(entry_id))
+        return self.state() | {"answered": answered}
+
+    def accept(self) -> Json:
+        """Keep the words file as an editor left it."""
+        self._store.accept_words_file()
+        return self.state()
 
     def file(self, name: str) -> Response:
-        """It is named by its address, so no user's text reaches a header."""
-        documents, saved = self._collection.documents, self._refresh()
+        """A download. Its address names it, so that no user's text reaches a header."""
+        documents, (_, given) = self._collection.documents, self._refresh()
+        table_format: TableFormat = "xlsx" if name.endswith(".xlsx") else "csv"
         match name:
             case "model.gefl":
-                content = downloads.model_bytes(self._finished_model())
-            case "predictions.csv":
-                content = downloads.predictions_csv(self._finished_model(), documents)
-            case "labelled.csv":
-                content = downloads.labelled_csv(documents, self._training_labels(saved))
+                content = downloads.model_file(self._model.finished().training.model)
+            case "predictions.csv" | "predictions.xlsx":
+                model = self._model.finished().training.model
+                content = downloads.predictions_table(model, documents, given, table_format)
+            case "labelled.csv" | "labelled.xlsx":
+                content = downloads.labelled_table(documents, given, table_format)
             case _:
                 raise GeflError("There is no such file. Reload the page.")
         headers = {"Content-Disposition": "attachment"}
         return Response(content, headers=headers, media_type="application/octet-stream")
 
-    def _refresh(self) -> Saved:
-        """Also starts a refit if anything has changed, here or in an editor."""
-        saved = self._store.read()
-        self._model.request(saved.words, self._training_labels(saved))
-        return saved
+    def _refresh(self) -> tuple[Saved, GivenLabels]:
+        """Read what is saved, and start a refit if it has changed, here or in an editor."""
+        given = self._labels_in(saved := self._store.read())
+        self._model.request(saved.words, given.training, given.sampled)
+        return saved, given
 
-    def _history(self) -> History:
-        return self._store.read().history
+    def _given(self) -> GivenLabels:
+        return self._labels_in(self._store.read())
 
-    def _finished_model(self) -> TextModel:
-        return self._model.finished().model
+    def _action(self, entry: Entry | None) -> Json | None:
+        if not entry:
+            return None
+        return {"id": entry.id, "clauses": describe(entry.changes, self._collection.id_of)}
 
-    def _training_labels(self, saved: Saved) -> dict[int, str]:
-        """Never those of the audit."""
-        usable, row_of = self._usable(saved.history.labels, saved), self._collection.row_of
-        return {
-            row_of[key]: SEPARATOR.join(sorted(names))
-            for key, names in usable.items()
-            if key not in saved.history.audit
-        }
+    def _question(self, entry: Entry) -> Json:
+        """The words or the document that an action answered. It is empty for other actions."""
+        words, language = [], self._store.read().words.language
+        for change in entry.changes:
+            match change:
+                case DocumentLabelled(key, source=source):
+                    return {"row": self._collection.row_of.get(key), "in_audit": source == "audit"}
+                case DocumentSkipped(key, in_audit):
+                    return {"row": self._collection.row_of.get(key), "in_audit": in_audit}
+                case WordAdded(keyword) | Repeated(WordAdded(keyword)):
+                    words.append(keyword.word)
+                case WordSkipped(word):
+                    words.append(word)
+                case _:
+                    return {}
+        return {"words": [self._word(word, language) for word in words]}
 
-    def _usable(self, labels: Labels, saved: Saved) -> Labels:
-        """The others stay on file, for when their documents or classes come back."""
-        classes = set(saved.words.classes)
-        return {
-            key: names
-            for key, names in labels.items()
-            if key in self._collection.row_of
-            and classes.issuperset(names)
-            and (self._multi_label or len(names) == 1)
-        }
-
-    def _warnings(self, saved: Saved, overview: Overview | None) -> Iterator[str]:
+    def _warnings(
+        self, given: GivenLabels, overview: Overview | None, audit: Json
+    ) -> Iterator[str]:
         if self._model.error:
             yield self._model.error
-        if unused := len(saved.history.labels) - len(self._usable(saved.history.labels, saved)):
+        if unused := len(given.history.answers) - len(given.usable):
             yield (
-                f"{unused:,} of your labels are unused: their document or class is gone"
+                f"Labels that are kept but not used: {unused:,}. Their document or class is gone"
                 + ("." if self._multi_label else ", or they were given with --multi-label.")
             )
-        yield from overview.warnings if overview else []
+        if overview:
+            if not audit["report"]:  # A measured accuracy takes the place of guesses at it.
+                yield from overview.alarms
+            yield from overview.warnings
 
 
 def _classes(saved: Saved) -> list[Json]:
-    """In the file's order."""
+    """The classes with their descriptions and keywords, in the file's order."""
     words = saved.words
     keywords: dict[str, list[Json]] = {name: [] for name in words.classes}
     for keyword in words.keywords:
         keywords[keyword.label].append({"word": keyword.word, "negative": keyword.negative})
     return [
-        {"name": name, "description": words.descriptions.get(name, ""), "keywords": its}
-        for name, its in keywords.items()
+        {"name": name, "description": words.descriptions.get(name, ""), "keywords": listed}
+        for name, listed in keywords.items()
     ]

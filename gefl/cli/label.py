@@ -1,4 +1,4 @@
-"""gefl label"""
+"""The `gefl label` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -84,7 +84,7 @@ def label(
             saved_in = log or default_log_path(collection, who)
             refuse_to_overwrite(saved_in, source.path, words_path)
             if not names and words_path and words_path.exists():
-                names = list(read_words(words_path).classes)  # a study shows none of its words
+                names = list(read_words(words_path).classes)  # A study shows none of its words.
             app = StudySession(collection, names, who, saved_in, length).app()
         note(f"Answers are saved in {saved_in}. Stop with Ctrl-C. The page is at:")
         click.echo(server.address_of(listener))

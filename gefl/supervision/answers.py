@@ -31,10 +31,12 @@ AnyAnswer = TypeVar("AnyAnswer", bound=BaseAnswer)
 
 
 def split_lines(content: bytes) -> list[bytes]:
+    """The lines of a file, without any byte-order mark that an editor has added."""
     return content.removeprefix(b"\xef\xbb\xbf").split(b"\n")
 
 
 def parse_header(line: bytes, schema: type[AnyHeader], origin: str) -> AnyHeader:
+    """Read a header, and refuse one of another format or of a newer version."""
     name, newest = (schema.model_fields[field].default for field in ("format", "version"))
     try:
         if (version := FileHeader.model_validate_json(line).version) > newest:
@@ -47,10 +49,10 @@ def parse_header(line: bytes, schema: type[AnyHeader], origin: str) -> AnyHeader
 def parse_answers(
     lines: Iterable[bytes], schema: type[AnyAnswer], origin: str, start: int = 2
 ) -> Iterator[tuple[int, AnyAnswer]]:
-    """Each answer with the number of its line, of which the first is `start`."""
+    """Yield each answer with its line number. The first of `lines` has the number `start`."""
     for number, line in enumerate(lines, start):
-        try:
-            yield number, schema.model_validate_json(line.rstrip(b"\0"))  # as a power cut can leave
+        try:  # A power cut can leave zero bytes at the end of a file.
+            yield number, schema.model_validate_json(line.rstrip(b"\0"))
         except ValidationError as error:
             problem = error.errors()[0]["msg"]
             # A blank line, or one torn by a crash before it was acknowledged, is no loss.
@@ -61,7 +63,7 @@ def parse_answers(
 
 
 def as_line(record: BaseModel) -> bytes:
-    """A field that is optional and empty is left out."""
+    """Write a header or an answer as JSON. A field that is optional and empty is left out."""
     fields = type(record).model_fields
     empty = {name for name, value in record if value is None and fields[name].default is None}
     return record.model_dump_json(exclude=empty).encode() + b"\n"

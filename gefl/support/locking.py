@@ -13,7 +13,7 @@ _PATIENCE_SECONDS = 10
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """The system releases the lock of a process that is killed."""
+    """Hold the lock of the file at `path`. The system releases it if the process is killed."""
     target = path.resolve()
     lock = FileLock(target.with_name(f".{target.name}.lock"))
     try:

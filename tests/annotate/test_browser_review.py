@@ -64,7 +64,7 @@ def test_a_search_finds_all_its_words_in_any_case_or_an_id(page, open_work, tick
     search = page.get_by_label("Search the documents")
     search.fill("COURIER please")
     expect(page.locator("#pager")).to_contain_text(f"of {len(both)}")
-    expect(page.locator("#document-list mark").first).to_have_text("courier")
+    expect(page.locator("#document-list mark", has_text="courier").first).to_be_visible()
     search.fill(rows[17]["id"])
     expect(page.locator("#pager")).to_contain_text("1–1 of 1")
     page.locator(".excerpt").click()
@@ -120,7 +120,9 @@ def test_an_audit_hides_the_model_gives_an_interval_and_is_not_trained_on(
     assert open_id(page) == name
     expect(page.locator("#audit")).to_contain_text("9 documents audited")
 
-    assert downloaded(page, "Predictions") == before
+    after = downloaded(page, "Predictions")
+    assert [row["confidence"] for row in after] == [row["confidence"] for row in before]
+    assert [row["answer_source"] for row in after].count("audit") == 9
     assert not any(row["label"] for row in downloaded(page, "Labelled documents"))
 
 
@@ -136,19 +138,71 @@ def test_several_labels_are_given_one_key_at_a_time_and_train_again(page, press,
     for name in pressed.all_text_contents():
         page.keyboard.press(str(CLASSES.index(name) + 1))
     expect(pressed).to_have_count(0)
-    press("Enter")
+    press("-")
 
     page.get_by_role("button", name="Audit").click()
     expect(page.get_by_text("Which classes apply?")).to_be_visible()
     page.keyboard.type("13")
     press("Enter")
-    expect(page.locator("#last-action")).to_contain_text("audited document as account, delivery")
+    expect(page.locator("#last-action")).to_contain_text(
+        re.compile("Audited .* as account, delivery")
+    )
 
     labelled = {r["id"]: r["label"] for r in downloaded(page, "Labelled documents") if r["label"]}
     assert labelled == {first: "billing|faults", second: "(none)"}
     options = "--words", "words.yaml", "--label-column", "label", "--multi-label"
     gefl("train", download(page, "Labelled documents"), "--format=csv", *options, "--out=m.gefl")
     assert download(page, "Model").read_bytes() == Path("m.gefl").read_bytes()
+
+
+def test_ticks_stay_through_a_refit_and_only_a_confirmation_saves_them(page, press, open_work):
+    open_work(multi_label=True)
+    press("d")
+    pressed, words = page.locator("#choices [aria-pressed=true] bdi"), Path("words.yaml")
+    ticked = pressed.all_text_contents()
+    other = next(name for name in CLASSES if name not in ticked)
+    telling = ", ".join(re.findall(r"[a-z]{4,}", page.locator("#item").text_content()))
+    words.write_text(words.read_text().replace(f"{other}: [", f"{other}: [{telling}, "))
+    expect(page.locator("#verdict .heading")).to_contain_text(other)
+    assert pressed.all_text_contents() == ticked
+    page.keyboard.press(str(CLASSES.index(other) + 1))
+    expect(pressed).to_have_count(len(ticked) + 1)
+    press("s")
+
+    page.get_by_role("button", name="Audit").click()
+    expect(page.get_by_text("Which classes apply?")).to_be_visible()
+    page.keyboard.press("1")
+    press("Enter")
+    page.keyboard.press("Enter")
+    answers = [row["your_answer"] for row in downloaded(page, "Labelled documents")]
+    assert list(filter(None, answers)) == ["account"]
+
+
+def test_only_documents_that_are_answered_in_turn_count_as_sampled(page, press, open_work):
+    open_work()
+    sources = {}
+    press("d")
+    for source in ("sampled", "sampled", "picked"):
+        if source == "picked":
+            press("ArrowRight")
+        sources[open_id(page)] = source
+        press("1")
+    page.locator("#classes h3").get_by_text("billing").click()
+    expect(page.locator("#verdict")).to_contain_text("· 1 of")
+    sources[open_id(page)] = "picked"
+    press("2")
+    rows = downloaded(page, "Labelled documents")
+    assert {row["id"]: row["answer_source"] for row in rows if row["label"]} == sources
+
+
+def test_what_a_search_finds_deep_in_a_long_text_is_marked_and_in_view(page, press, open_work):
+    open_work(
+        "a: [ab]\nb: [cd]\n", ["ab " * 20_000 + "Crème brûlée " + "ab " * 999, "cd"], method="ge-fl"
+    )
+    press("d")
+    page.get_by_label("Search the documents").fill('"creme brulee"')
+    expect(page.locator("#document-list mark")).to_have_text("Crème brûlée")
+    expect(page.locator("#item mark.found")).to_be_in_viewport()
 
 
 def test_the_page_works_while_embedding_and_then_goes_by_descriptions(page, serve, work_app):
@@ -174,5 +228,6 @@ def test_the_page_works_while_embedding_and_then_goes_by_descriptions(page, serv
     rows = csv.DictReader(waiting.value.path().read_text().splitlines())
     assert [row["label"] for row in rows] == ["x"] * 24 + ["y"] * 24
     expect(page.locator("#model-status")).to_contain_text("Up to date")
+    expect(page.locator("#figures")).to_contain_text("–just changed class")
     page.keyboard.press("d")
     expect(page.locator(".reasons")).to_contain_text("overall meaning")

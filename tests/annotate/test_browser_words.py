@@ -1,5 +1,6 @@
 """Naming classes and labelling words as a person does, in headless Chromium."""
 
+import re
 import signal
 from pathlib import Path
 
@@ -126,7 +127,7 @@ def test_a_class_is_described_renamed_merged_and_removed_and_all_is_undone(page,
     dialog.get_by_label("Name").fill("account")
     dialog.get_by_label("Description").fill("Signing in")
     page.keyboard.press("Enter")
-    told(page, "Renamed acount to account")
+    told(page, "Described acount; renamed acount to account")
     expect(page.locator("#classes")).to_contain_text("Signing in")
 
     edit(page, "money").get_by_label("Merge into").select_option("bills")
@@ -151,12 +152,12 @@ def test_undo_takes_back_a_removed_label_and_a_repeat_and_nothing_else(page, pre
     page.locator("#among").select_option(label="Labelled by you (1)")
     page.get_by_label("Remove this label").click()
     told(page, "Removed the label")
-    undo(page, "Saved refund as billing")
+    undo(page, "Undid: removed the label of document")
     expect(page.locator("#document-list")).to_contain_text("billing ✓")
 
     page.keyboard.type("/password\n1")
-    told(page, "account already has password")
-    undo(page, "Saved refund as billing")
+    told(page, "Already had password in account")
+    undo(page, "Undid: already had password")
     assert WORDS.read_text() == "account: [password]\nbilling: [invoice, refund]\n"
 
 
@@ -166,19 +167,94 @@ def test_undo_follows_an_editors_renaming_and_lost_words_are_offered_back(page, 
     label_typed(page, "charged", "2")
     WORDS.write_text(WORDS.read_text().replace("billing", "money"))
     expect(page.locator("#classes h3").last).to_have_text("money")
-    undo(page, "Saved refund")
+    undo(page, "Undid: saved charged as money")
     assert WORDS.read_text() == "account: [password]\nmoney: [invoice, refund]\n"
 
     WORDS.write_text(outdated := "account: [password, login]\nmoney: [invoice]\n")
-    expect(page.locator("#lost")).to_contain_text("no longer has refund")
+    expect(page.locator("#lost")).to_contain_text("saved refund as money")
     page.get_by_role("button", name="Put back").click()
     expect(page.locator("#lost")).to_be_hidden()
     assert WORDS.read_text() == "account: [password, login]\nmoney: [invoice, refund]\n"
 
     WORDS.write_text(outdated)
-    page.get_by_role("button", name="Leave out").click()
+    page.get_by_role("button", name="Keep the file").click()
     expect(page.locator("#lost")).to_be_hidden()
     assert WORDS.read_text() == outdated
+
+
+def test_an_undone_renaming_is_named_and_redone_and_keeps_another_tabs_description(page, open_work):
+    open_work(TWO)
+    dialog = edit(page, "billing")
+    other = page.context.new_page()
+    other.goto(page.url)
+    edit(other, "billing").get_by_label("Description").fill("About money")
+    other.keyboard.press("Enter")
+    told(other, "Described billing")
+    dialog.get_by_label("Name").fill("money")
+    page.keyboard.press("Enter")
+    told(page, "Renamed billing to money")
+    expect(dialog).to_be_hidden()
+    undo(page, "Undid: renamed billing to money")
+    page.keyboard.press("Shift+U")
+    told(page, "Redid: renamed billing to money")
+    assert read_words(WORDS).descriptions == {"money": "About money"}
+
+
+def test_typing_on_after_a_word_answers_and_undoes_nothing(page, open_work):
+    open_work(TWO + "".join(f"class {number}: []\n" for number in range(18)), method="ge-fl")
+    label_typed(page, "refund", "2")
+    page.keyboard.type("/vba\nmacro\nqueue\n")
+    expect(page.locator("#item h2")).to_have_text("queue")
+    page.keyboard.press("Escape")
+    page.keyboard.type("queue")
+    expect(page.get_by_role("alert")).to_contain_text("press / first")
+    label_typed(page, "login", "1")
+    assert {k.word for k in read_words(WORDS).keywords} == {
+        "password",
+        "invoice",
+        "refund",
+        "login",
+    }
+
+
+def test_a_key_does_nothing_just_after_an_editor_has_given_it_another_class(page, open_work):
+    open_work(TWO)
+    page.evaluate("performance.now = () => 0")  # However slow the test is, no time passes.
+    WORDS.write_text(swapped := "billing: [invoice]\naccount: [password]\n")
+    expect(page.locator("#choices .class").first).to_contain_text("billing")
+    page.keyboard.press("1")
+    expect(page.get_by_role("alert")).to_contain_text("classes have just changed")
+    assert WORDS.read_text() == swapped
+
+
+@pytest.mark.parametrize("width", [380, 683, 1280])
+def test_a_huge_word_and_long_class_names_leave_the_question_in_view(page, open_work, width):
+    page.set_viewport_size({"width": width, "height": 700})
+    names = "".join(f"Reimbursement and compensation {n}: [absent{n}]\n" for n in range(19))
+    open_work(
+        names + "fruit: [apple]\n", [f"{'x' * 5000} apple {n}" for n in range(9)], method="ge-fl"
+    )
+    page.get_by_label("Words or phrases").fill("x" * 200)
+    page.keyboard.press("Enter")
+    for mode in ("Words", "Review", "Audit"):
+        page.get_by_role("button", name=re.compile(f"^{mode}")).first.click()
+        expect(page.locator("body")).to_have_class(mode.lower())
+        for part in ("#item", "#choices", "#last-action"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
+        expect(page.locator("#choices button").last).to_be_in_viewport()
+        expect(page.locator("#warnings" if width > 900 else "#warning-count")).to_be_in_viewport()
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_key_only_brings_back_a_question_that_is_scrolled_out_of_view(page, open_work):
+    page.set_viewport_size({"width": 683, "height": 600})
+    open_work(original := TWO + "".join(f"class {n}: []\n" for n in range(18)), method="ge-fl")
+    page.get_by_label("A new class").scroll_into_view_if_needed()
+    expect(page.locator("#item")).not_to_be_in_viewport()
+    page.keyboard.press("1")
+    expect(page.locator("#item")).to_be_in_viewport()
+    label_typed(page, "refund", "2")
+    assert WORDS.read_text() == original.replace("invoice", "invoice, refund")
 
 
 def test_a_double_click_is_one_action(page, open_work, slow_double_click):
@@ -241,7 +317,7 @@ def test_keys_work_on_other_keyboard_layouts(page, open_work):
     strike("ы", "KeyS")  # Russian
     told(page, "Skipped")
     strike("u", "KeyF")  # Dvorak
-    told(page, "as billing")
+    told(page, "Undid: skipped")
     strike("/", "Digit7", shift=True)  # German
     expect(page.get_by_label("Words or phrases")).to_be_focused()
     assert len(read_words(WORDS).keywords) == 3

@@ -34,8 +34,9 @@ def act(client, **action):
     return response.json()
 
 
-def label(client, row, *labels, kind="document"):
-    return act(client, kind=kind, key=get(client, "document", row=row)["key"], labels=labels)
+def label(client, row, *labels, source="picked"):
+    key = get(client, "document", row=row)["key"]
+    return act(client, kind="document", key=key, labels=labels, source=source)
 
 
 def download(client, name):
@@ -43,6 +44,10 @@ def download(client, name):
     assert response.status_code == 200, response.text
     (path := Path(name)).write_bytes(response.content)
     return path
+
+
+def table_of(text):
+    return list(csv.DictReader(text.splitlines()))
 
 
 def test_the_figures_and_downloads_are_what_the_commands_give(open_page, gefl):
@@ -54,7 +59,10 @@ def test_the_figures_and_downloads_are_what_the_commands_give(open_page, gefl):
     gefl("train", table, "--words", "words.yaml", "--label-column", "label", "--out", "m.gefl")
     assert download(client, "model.gefl").read_bytes() == Path("m.gefl").read_bytes()
     predicted = gefl("predict", "m.gefl", "tickets.csv", "--keep-columns").stdout
-    assert download(client, "predictions.csv").read_text() == predicted
+    downloaded = table_of(download(client, "predictions.csv").read_text())
+    assert [row.pop("your_answer") for row in downloaded][4:7] == ["", "'+ve", ""]
+    assert [row.pop("answer_source") for row in downloaded][4:7] == ["", "picked", ""]
+    assert downloaded == table_of(predicted)
 
     act(client, kind="edited class", label="+ve", name="faults")
     model = download(client, "model.gefl")
@@ -72,9 +80,9 @@ def test_downloads_carry_the_users_ids_and_columns_as_text(open_page, tickets):
     client = open_page("a: [parcel]\nb: [invoice]\n")
     label(client, 1, "b")
     assert download(client, "labelled.csv").read_text("utf-8-sig").splitlines() == [
-        "id,text,label,input_label,city",
-        "A-1,'=SUM(A1) parcel is late,,old,Köln",
-        "A-2,the invoice is wrong,b,,Oslo",
+        "id,text,label,your_answer,answer_source,input_label,city",
+        "A-1,'=SUM(A1) parcel is late,,,,old,Köln",
+        "A-2,the invoice is wrong,b,b,picked,,Oslo",
     ]
     rows = csv.DictReader(download(client, "predictions.csv").read_text("utf-8-sig").splitlines())
     assert [(row["id"], row["city"]) for row in rows] == [("A-1", "Köln"), ("A-2", "Oslo")]
@@ -117,12 +125,12 @@ def test_labels_and_the_audit_follow_their_documents_when_the_file_is_sorted(ope
     client = open_page()
     label(client, 7, "billing")
     for _ in range(10):
-        label(client, get(client, "state")["audit"]["row"], "faults", kind="audit")
+        label(client, get(client, "state")["audit"]["row"], "faults", source="audit")
     before = settled(client)["audit"]
     header, *rows = tickets.read_text().splitlines()
     tickets.write_text("\n".join([header, *reversed(rows)]))
     client = open_page()
-    assert get(client, "listing", among="labelled")["rows"] == [599 - 7]
+    assert 599 - 7 in get(client, "listing", among="labelled")["rows"]
     after = settled(client)["audit"]
     assert (after["answered"], after["row"]) == (10, 599 - before["row"])
 
@@ -130,9 +138,62 @@ def test_labels_and_the_audit_follow_their_documents_when_the_file_is_sorted(ope
 def test_an_audited_document_stays_out_of_training_when_it_is_corrected(open_page):
     client = open_page()
     row = settled(client)["audit"]["row"]
-    label(client, row, "faults", kind="audit")
-    assert label(client, row, "billing")["labelled"] == 0
-    assert get(client, "document", row=row)["audited"] == ["billing"]
+    label(client, row, "faults", source="audit")
+    label(client, row, "billing")
+    (listed,) = get(client, "excerpts", row=get(client, "listing", among="labelled")["rows"])
+    assert (listed["row"], listed["answer"], listed["is_audited"]) == (row, ["billing"], True)
+    for name in ("predictions.csv", "labelled.csv"):
+        cells = table_of(download(client, name).read_text())[row]
+        assert (cells["your_answer"], cells["answer_source"]) == ("billing", "audit")
+    assert cells["label"] == ""
+
+
+def test_an_answer_is_shown_for_every_copy_of_its_document(open_page):
+    client = open_page("a: [apple]\nb: [pear]\n", ["apple pie", "pear tart", "apple pie"])
+    label(client, 2, "b")
+    assert [each["answer"] for each in get(client, "excerpts", row=[0, 1, 2])] == [
+        ["b"],
+        None,
+        ["b"],
+    ]
+    for name in ("predictions.csv", "labelled.csv"):
+        rows = table_of(download(client, name).read_text())
+        assert [row["your_answer"] for row in rows] == ["b", "", "b"]
+
+
+def test_audit_answers_that_wait_for_another_are_accounted_for(open_page):
+    client = open_page()
+    rows = []
+    for number in range(13):
+        rows.append(get(client, "state")["audit"]["row"])
+        label(client, rows[-1], "faults", source="picked" if number == 2 else "audit")
+    taught = rows[2]
+    assert settled(client)["audit"]["report"]
+    key = get(client, "document", row=taught)["key"]
+    audit = act(client, kind="removed label", key=key)["audit"]
+    assert [audit[name] for name in ("answered", "waiting", "to_catch_up", "row")] == [
+        12,
+        10,
+        1,
+        taught,
+    ]
+    audit = label(client, taught, "faults", source="audit")["audit"]
+    assert (audit["answered"], audit["waiting"]) == (13, 0)
+
+
+@pytest.mark.parametrize(
+    ("search", "found"),
+    [
+        ("creme", {0: ["Crème"], 1: ["cre\u0300me"]}),
+        ('"creme brulee"', {0: ["Crème\n brûlée"]}),
+        ("“BRULEE creme” strasse", {1: ["Straße", "brulee cre\u0300me"]}),
+        ("c++ (", {2: ["(", "C++"]}),
+    ],
+)
+def test_a_search_finds_words_and_phrases_as_they_are_written(open_page, search, found):
+    client = open_page("a: []\n", ["Crème\n brûlée", "Straße: brulee cre\u0300me!", "(C++)"])
+    rows = get(client, "listing", search=search)["rows"]
+    assert {row: get(client, "document", row=row, search=search)["found"] for row in rows} == found
 
 
 def test_the_audit_passes_over_a_document_that_is_trained_on(open_page):
@@ -178,7 +239,7 @@ def test_the_words_and_the_audit_can_run_out(open_page):
     while suggested := (state := settled(client))["suggested"]:
         act(client, kind="word", words=[suggested[0]["word"]], label=None)
     for _ in range(2):
-        state = label(client, state["audit"]["row"], "a", kind="audit")
+        state = label(client, state["audit"]["row"], "a", source="audit")
     assert (state["audit"]["row"], state["audit"]["answered"]) == (None, 2)
 
 

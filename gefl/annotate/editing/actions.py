@@ -1,12 +1,29 @@
 """What can be done on the page. Each action works out its changes from what is saved."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
-from typing import Annotated, Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from gefl.annotate.editing.history import NO_CLASS, Change, History
+from gefl.annotate.editing.changes import (
+    Change,
+    ClassAdded,
+    ClassRenamed,
+    DocumentLabelled,
+    DocumentSkipped,
+    Entry,
+    LabelRemoved,
+    Repeated,
+    Source,
+    WordAdded,
+    WordRemoved,
+    WordSkipped,
+)
+from gefl.annotate.editing.class_changes import describing, merging, removing
+from gefl.annotate.editing.draft import Draft
+from gefl.annotate.editing.history import History
 from gefl.supervision.words import Keyword, Words
 from gefl.supervision.words.words import split_list
 from gefl.support.errors import GeflError
@@ -15,196 +32,191 @@ _MAX_NAME = 200
 _MAX_DESCRIPTION = 2_000
 
 
-class Saved(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Saved:
+    """What the words file and the answers file hold at one moment."""
+
     words: Words
     history: History
+    lost: Sequence[Change]
+    """The changes that would put back what the page saved and the words file no longer holds."""
+    undone: Sequence[Entry]
+    """The entries that can be redone. The next one to redo comes last."""
 
-    @property
-    def lost(self) -> list[Change]:
-        """What was added on the page and has left the words file, as an outdated editor does."""
-        words = self.words
-        spellings = {keyword.word for keyword in words.keywords}
-        lost = [
-            change
-            for change in self.history.additions.values()
-            if (change.kind == "class" and change.item not in words.classes)
-            or (change.kind == "word" and change.item not in spellings)
-            or (
-                change.kind == "description"
-                and change.item
-                and change.label not in words.descriptions
-            )
-        ]
-        return sorted(lost, key=lambda change: change.kind != "class")
-
-    def keywords_of(self, label: str) -> list[Keyword]:
-        self.require_classes([label])
-        return [keyword for keyword in self.words.keywords if keyword.label == label]
-
-    def require_classes(self, names: Iterable[str]) -> None:
-        for name in names:
+    def draft_with(self, *classes: str) -> Draft:
+        """A draft of the words, which must have these classes."""
+        for name in classes:
             if name not in self.words.classes:
                 raise GeflError(f"{self.words.origin} has no class '{name}'. Add it first.")
+        return Draft(self.words)
 
 
 class AddClasses(BaseModel):
+    """Add the classes in `text`: one name, or several with commas between them."""
+
     kind: Literal["class"] = "class"
     text: str
-    """As typed: one name, or several with commas between."""
 
     def changes(self, saved: Saved) -> Iterator[Change]:
         for name in typed_names(self.text):
-            is_known = name in saved.words.classes
-            yield Change(kind="class", item=name, effect="repeat" if is_known else None)
+            yield Repeated(ClassAdded(name)) if name in saved.words.classes else ClassAdded(name)
+
+
+class AddTopic(BaseModel):
+    """Add a class together with its first keywords."""
+
+    kind: Literal["topic"] = "topic"
+    name: str
+    words: list[str]
+
+    def changes(self, saved: Saved) -> Iterator[Change]:
+        if (name := typed_name(self.name)) in saved.words.classes:
+            raise GeflError(f"There is already a class '{name}'. Rename that one first.")
+        yield ClassAdded(name)
+        yield from (WordAdded(Keyword(word, name)) for word in _distinct_names(self.words))
 
 
 class EditClass(BaseModel):
-    """The name of another class merges the two."""
+    """Describe or rename a class. Giving it the name of another class merges the two.
+
+    A field that the user did not touch is None, so that a change from another tab survives.
+    """
 
     kind: Literal["edited class"] = "edited class"
     label: str
-    name: str
-    description: str = ""
+    name: str | None = None
+    description: str | None = None
 
     def changes(self, saved: Saved) -> Iterator[Change]:
-        saved.require_classes([self.label])
-        name, description = typed_name(self.name), _one_line(self.description, _MAX_DESCRIPTION)
-        if name != self.label and name in saved.words.classes:
-            yield from self._merged_into(name, description, saved)
+        draft = saved.draft_with(self.label)
+        name = self.label if self.name is None else typed_name(self.name)
+        description = draft.description_of(self.label)
+        if self.description is not None:
+            description = _one_line(self.description, _MAX_DESCRIPTION)
+        if name != self.label and name in draft.classes:
+            _check_mergeable(saved.words, self.label, name)
+            yield from merging(draft, self.label, name, description)
             return
-        yield from _described(saved, self.label, description)
+        yield from describing(draft, self.label, description)
         if name != self.label:
-            yield Change(kind="renamed class", item=self.label, label=name)
-
-    def _merged_into(self, name: str, description: str, saved: Saved) -> Iterator[Change]:
-        words, moved, present = saved.words, saved.keywords_of(self.label), saved.keywords_of(name)
-        if {self.label, name} & words.shares.keys() or any(
-            k.negative or k.bounds or k.probability is not None for k in moved + present
-        ):
-            raise GeflError(
-                f"A share, a probability or a negative word of '{self.label}' or '{name}' would "
-                f"not hold for the two together. Merge them in {words.origin}; labels will follow."
-            )
-        yield from _emptied(saved, self.label)
-        for keyword in moved:
-            if all(keyword.word != other.word for other in present):
-                yield Change.of_keyword("word", keyword._replace(label=name))
-        both = filter(None, [words.descriptions.get(name), description])
-        yield from _described(saved, name, "; ".join(both))
-        place = {"position": words.classes.index(self.label)}
-        yield Change(kind="merged class", item=self.label, label=name, details=place)
+            yield ClassRenamed(self.label, name)
 
 
 class RemoveClass(BaseModel):
+    """Remove a class with its words and labels."""
+
     kind: Literal["removed class"] = "removed class"
     label: str
 
     def changes(self, saved: Saved) -> Iterator[Change]:
-        yield from _emptied(saved, self.label)
-        position, share = saved.words.classes.index(self.label), saved.words.shares.get(self.label)
-        details = {"position": position, "share": share}
-        yield Change(kind="removed class", item=self.label, details=details)
+        yield from removing(saved.draft_with(self.label), self.label)
 
 
 class LabelWords(BaseModel):
+    """Make words keywords of the class `label`, or skip them if that is None."""
+
     kind: Literal["word"] = "word"
     words: list[str]
     label: str | None
-    """None skips them."""
 
     def changes(self, saved: Saved) -> Iterator[Change]:
-        listed = {k.word: k for k in saved.keywords_of(self.label)} if self.label else {}
-        for word in dict.fromkeys(map(typed_name, self.words)):
+        if self.label is None:
+            yield from map(WordSkipped, self.words)
+            return
+        listed = {k.word: k for k in saved.draft_with(self.label).keywords_of(self.label)}
+        for word in _distinct_names(self.words):
             if word in listed and listed[word].negative:
-                raise GeflError(f"{saved.words.origin} lists '{word}' against '{self.label}'.")
-            effect: Literal["repeat"] | None = "repeat" if word in listed else None
-            yield Change(kind="word", item=word, label=self.label, effect=effect)
+                raise GeflError(
+                    f"{saved.words.origin} lists '{word}' against '{self.label}'. "
+                    "Remove it there first."
+                )
+            added = WordAdded(Keyword(word, self.label))
+            yield Repeated(added) if word in listed else added
 
 
 class RemoveWord(BaseModel):
+    """Take a keyword from a class."""
+
     kind: Literal["removed word"] = "removed word"
     word: str
     label: str
 
     def changes(self, saved: Saved) -> Iterator[Change]:
-        for keyword in saved.keywords_of(self.label):
-            if keyword.word == self.word:
-                yield Change.of_keyword("removed word", keyword)
+        keywords = saved.draft_with(self.label).keywords_of(self.label)
+        yield from (WordRemoved(keyword) for keyword in keywords if keyword.word == self.word)
 
 
 class LabelDocument(BaseModel):
-    """Replaces any earlier labels. A document that is in the audit stays there, out of training."""
+    """Give a document `labels`, which may be empty, or skip it if they are None.
 
-    kind: Literal["document", "audit"] = "document"
+    Correcting an answer does not change its source, so an audited document stays out of training.
+    """
+
+    kind: Literal["document"] = "document"
     key: str
     labels: list[str] | None
-    """None skips it; an empty list says that no class applies."""
+    source: Source = "picked"
 
     def changes(self, saved: Saved) -> Iterator[Change]:
         if self.labels is None:
-            yield Change(kind=self.kind, item=self.key)
+            yield DocumentSkipped(self.key, in_audit=self.source == "audit")
             return
-        saved.require_classes(self.labels)
-        kind = "audit" if self.key in saved.history.audit else self.kind
-        for label in dict.fromkeys(self.labels or [NO_CLASS]):
-            yield Change(kind=kind, item=self.key, label=label)
+        saved.draft_with(*self.labels)
+        earlier = saved.history.answers.get(self.key)
+        source = earlier.source if earlier and self.source != "audit" else self.source
+        yield DocumentLabelled(self.key, tuple(dict.fromkeys(self.labels)), source)
 
 
 class RemoveLabel(BaseModel):
+    """Make a document unlabelled again."""
+
     kind: Literal["removed label"] = "removed label"
     key: str
 
     def changes(self, saved: Saved) -> Iterator[Change]:
-        if self.key in saved.history.labels:
-            yield Change(kind="removed label", item=self.key)
+        if self.key in saved.history.answers:
+            yield LabelRemoved(self.key)
 
 
-class SettleLost(BaseModel):
-    """Put back what has left the words file, or accept that it is gone."""
+class PutBack(BaseModel):
+    """Make again the changes that the words file has lost."""
 
-    kind: Literal["lost"] = "lost"
-    put_back: bool
+    kind: Literal["put back"] = "put back"
 
     def changes(self, saved: Saved) -> Iterator[Change]:
-        classes = {*saved.words.classes}
-        for change in saved.lost:
-            if not self.put_back:
-                gone = {"kind": f"removed {change.kind}"}
-                update = {"item": ""} if change.kind == "description" else gone
-                yield change.model_copy(update=update | {"effect": "noticed"})
-                continue
-            if (name := change.label or change.item) not in classes:
-                classes.add(name)
-                yield Change(kind="class", item=name)
-            if change.kind != "class":
-                yield change
+        yield from saved.lost
 
 
 Action = Annotated[
     AddClasses
+    | AddTopic
     | EditClass
     | RemoveClass
     | LabelWords
     | RemoveWord
     | LabelDocument
     | RemoveLabel
-    | SettleLost,
+    | PutBack,
     Field(discriminator="kind"),
 ]
 
 
 def typed_names(text: str) -> list[str]:
-    """Words or class names with commas between them. Quotes keep a comma inside one."""
+    """Split words or class names at their commas. Quotes keep a comma inside a name."""
     parts = text.split('"') if text.count('"') % 2 == 0 else [text]
     names = [n for at, part in enumerate(parts) for n in ([part] if at % 2 else split_list(part))]
-    return list(dict.fromkeys(map(typed_name, names or [""])))
+    return _distinct_names(names or [""])
 
 
 def typed_name(text: str) -> str:
-    """A word, phrase or class name on one line."""
+    """Put a word, phrase or class name on one line, and refuse one that cannot be saved."""
     if not (name := _one_line(text, _MAX_NAME)):
         raise GeflError("A word or class name cannot be empty.")
     return name
+
+
+def _distinct_names(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(map(typed_name, texts)))
 
 
 def _one_line(text: str, limit: int) -> str:
@@ -216,12 +228,13 @@ def _one_line(text: str, limit: int) -> str:
     return line
 
 
-def _described(saved: Saved, label: str, text: str) -> Iterator[Change]:
-    former = saved.words.descriptions.get(label, "")
-    if text != " ".join(former.split()):
-        yield Change(kind="description", item=text, label=label, details={"former": former})
-
-
-def _emptied(saved: Saved, label: str) -> Iterator[Change]:
-    yield from (Change.of_keyword("removed word", k) for k in saved.keywords_of(label))
-    yield from _described(saved, label, "")
+def _check_mergeable(words: Words, one: str, other: str) -> None:
+    keywords = (keyword for keyword in words.keywords if keyword.label in (one, other))
+    if {one, other} & words.shares.keys() or any(
+        keyword.negative or keyword.bounds or keyword.probability is not None
+        for keyword in keywords
+    ):
+        raise GeflError(
+            f"A share, a probability or a negative word of '{one}' or '{other}' would not hold "
+            f"for the two together. Merge them in {words.origin}, and the labels will follow."
+        )

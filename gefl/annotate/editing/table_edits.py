@@ -1,4 +1,4 @@
-"""Change single lines of a words file that is a table or in MALLET's format."""
+"""Change single lines of a words file that is a table, and leave the others as typed."""
 
 import csv
 import io
@@ -14,25 +14,20 @@ from gefl.support.errors import GeflError
 _DETAILS = "strength", "probability", "exact"
 
 
-class LineEdits:
-    """Each method returns the new text. In a table, a line with no word stands for its class."""
+class TableEdits:
+    """Each method returns the new text. A line with no word stands for its class."""
 
-    def __init__(self, text: str, is_table: bool) -> None:
-        self._lines, self._is_table = text.splitlines(keepends=True), is_table
-        source = DocumentSource(Path())
-        self._delimiter = separator_of(self._lines[:SAMPLE_ROWS], source) if is_table else " "
-        self._rows = {at: cells for at, x in enumerate(self._lines) if any(cells := self._cells(x))}
-        self._word, self._label, self._header = 0, 1, None
-        self._width = max(2, *map(len, self._rows.values())) if is_table else 2
-        if is_table:
-            if not (layout := table_layout(list(self._rows.items()))):
-                raise GeflError("a table with a column for each class")
-            (self._word, self._label, *_), body = layout
-            self._header = max(self._rows.keys() - dict(body), default=None)
-            self._rows = dict(body)
+    def __init__(self, text: str) -> None:
+        self._lines = text.splitlines(keepends=True)
+        self._delimiter = separator_of(self._lines[:SAMPLE_ROWS], DocumentSource(Path()))
+        rows = {at: cells for at, line in enumerate(self._lines) if any(cells := self._cells(line))}
+        (self._word, self._label, *_), body = table_layout(list(rows.items()))
+        self._rows = dict(body)
+        self._header = max(rows.keys() - self._rows.keys(), default=None)
+        self._width = max(2, *map(len, rows.values()))
 
     def add_class(self, label: str, previous: Sequence[str]) -> str:
-        """After the first lines of the `previous` classes, and before any other's."""
+        """The class goes before the first line of any class that is not among `previous`."""
         others = (at for at in self._rows if self._cell(at, self._label) not in previous)
         line = self._line({self._label: label})
         self._lines.insert(next(others, len(self._lines)), line)
@@ -51,7 +46,7 @@ class LineEdits:
         return "".join(self._lines)
 
     def set_field(self, label: str, name: str, value: str | float | None) -> str:
-        """On the class's first line. None removes the field."""
+        """The value goes on the class's first line. None removes it."""
         column, lines = self._column(name), self._lines_of(label)
         for at in lines:
             self._change(at, {column: str(value or "") if at == lines[0] else ""})
@@ -67,17 +62,16 @@ class LineEdits:
         return "".join(self._lines)
 
     def remove_keywords(self, keywords: Sequence[Keyword]) -> str:
-        """Of one class. A table's line stays if it holds a note, or its class's place."""
+        """They are all of one class. Its first line stays, as does a line with a note."""
         unwanted, lines = {keyword.word for keyword in keywords}, self._lines_of(keywords[0].label)
         details = [column for name in _DETAILS if (column := self._find(name)) is not None]
         for at in lines:
-            cell = self._cell(at, self._word)
-            if unwanted.intersection(listed := split_list(cell) if self._is_table else [cell]):
+            if unwanted.intersection(listed := split_list(self._cell(at, self._word))):
                 others = ", ".join(word for word in listed if word not in unwanted)
                 self._change(
                     at, dict.fromkeys([] if others else details, "") | {self._word: others}
                 )
-                if sum(map(bool, self._rows[at])) == 1 and not (self._is_table and at == lines[0]):
+                if sum(map(bool, self._rows[at])) == 1 and at != lines[0]:
                     self._lines[at] = ""
         return "".join(self._lines)
 
@@ -93,9 +87,9 @@ class LineEdits:
         return headings.index(heading) if heading in headings else None
 
     def _column(self, heading: str) -> int:
-        """It is added to the header if need be."""
+        """The column with this heading, which is added to the header if need be."""
         if self._header is None:
-            raise GeflError(f"no header to add '{heading}' to")
+            raise GeflError(f"The table has no header to add '{heading}' to.")
         if (column := self._find(heading)) is None:
             column, self._width = self._width, self._width + 1
             headings = enumerate(self._cells(self._lines[self._header]))

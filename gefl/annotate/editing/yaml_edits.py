@@ -30,7 +30,7 @@ class YamlEdits:
         self._is_json = bool(getattr(self._root, "flow_style", False))
 
     def add_class(self, label: str, previous: Sequence[str]) -> str:
-        """After the `previous` classes, and before any others."""
+        """The class goes after the `previous` classes, and before any others."""
         entry, root = f"{self._quoted(label)}: []", self._root
         indent = " " * root.start_mark.column if root else ""
         classes = [pair[0] for pair in root.value if not names_language(*pair)] if root else []
@@ -43,7 +43,7 @@ class YamlEdits:
         return f"{self._text}{indent}{entry}\n"
 
     def remove_class(self, label: str) -> str:
-        """Its comments stay."""
+        """Comments inside the class stay in the file."""
         if not (entries := _entries(self._root, label)):
             return self._text
         key, value = entries[-1]
@@ -51,7 +51,7 @@ class YamlEdits:
             text = self._splice(_start(key), _end(value), "\n".join(comments))
         else:
             text = _cut(self._text, _start(key), _end(value))
-        return YamlEdits(text).remove_class(label)  # it may be listed twice
+        return YamlEdits(text).remove_class(label)  # It may be listed twice.
 
     def rename_class(self, old: str, new: str) -> str:
         text = self._text
@@ -99,7 +99,7 @@ class YamlEdits:
         return text
 
     def _with_empty_lists(self, names: SequenceNode) -> str:
-        """A plain list of classes as a mapping, in which each can have words."""
+        """Turn a plain list of classes into a mapping, in which each can have words."""
         text = self._text
         if names.flow_style:
             text = f"{text[: _start(names)]}{{{self._of(names)[1:-1]}}}{text[_end(names) :]}"
@@ -152,7 +152,7 @@ class YamlEdits:
         return "{" + ", ".join(f"{self._quoted(n)}: {text}" for n, text in fields.items()) + "}"
 
     def _append(self, collection: Node, *items: str) -> str:
-        """In the collection's own style, and wrapped where a line gets too long."""
+        """Add items in the collection's own style, and wrap a line that gets too long."""
         is_mapping = isinstance(collection, MappingNode)
         entries = [entry if is_mapping else (entry, entry) for entry in collection.value]
         end = _end(entries[-1][1]) if entries else _start(collection) + 1
@@ -215,7 +215,7 @@ def _start(node: Node) -> int:
 
 
 def _end(node: Node) -> int:
-    """A block's own end mark lies beyond the comments that follow it."""
+    """Where a node's last item ends. A block's own end mark lies beyond any comments after it."""
     if isinstance(node, ScalarNode) or getattr(node, "flow_style", False):
         return node.end_mark.index
     return _end(node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1])

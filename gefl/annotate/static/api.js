@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 const PATIENCE_MS = 2000;
 const SUBJECT = "Gefl-Subject";
 
-let subject = null; // tells a server that was restarted on other documents that this tab is stale
+let subject = null; // By this, a server that was restarted on other documents knows a stale tab.
 let overdue = 0;
 
 /** Whether the page is saying that the server does not answer. */
@@ -21,7 +21,7 @@ async function request(method, path, body) {
     method,
     headers: { "Content-Type": "application/json", ...(subject && { [SUBJECT]: subject }) },
     body: JSON.stringify(body),
-    keepalive: method !== "GET", // what is being saved outlives the tab
+    keepalive: method !== "GET", // What is being saved outlives the tab.
   }).catch(() => {
     throw new Error("The server has stopped. Earlier answers are saved; run gefl label again.");
   });

@@ -1,5 +1,7 @@
 // Elements are built from text nodes only, so nothing a user wrote is ever read as markup.
 
+const LINE_PX = 30;
+
 export const byId = (id) => document.getElementById(id);
 
 /** `element("b.quiet", {title: "a hint"}, "text", child)`. Falsy children are left out. */
@@ -53,9 +55,33 @@ export const notice = (title, ...paragraphs) =>
 export const meter = (share) =>
   element("div.meter", {}, element("div", { style: { width: `${100 * share}%` } }));
 
+/** Whether the first line or so of an element is within the window. */
+export function isInView(node) {
+  const { top } = node.getBoundingClientRect();
+  return top > -LINE_PX && top < innerHeight - LINE_PX;
+}
+
 export function showAlert(message) {
   if (byId("alert").textContent !== (message ?? "")) byId("alert").textContent = message;
   byId("alert").hidden = !message;
+}
+
+/**
+ * Call `act` with the text of a form's box. The box is emptied at once and keeps the focus, for
+ * whatever is typed next. It gets its text back if `act` fails, and Enter on nothing leaves it.
+ */
+export function onSubmit(id, act) {
+  const input = byId(id).elements.text;
+  byId(id).onsubmit = async (event) => {
+    event.preventDefault();
+    const text = input.value.trim();
+    input.value = "";
+    if (!text) return input.blur();
+    input.focus();
+    if (await act(text)) return;
+    input.value ||= text;
+    input.focus();
+  };
 }
 
 export function showHeader(name, about) {

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gefl.annotate.editing.draft import Draft
 from gefl.annotate.editing.words_file import WordsFile
 from gefl.supervision.words import Keyword
 from gefl.support.errors import GeflError
@@ -11,8 +12,8 @@ LONG = "a: [" + ", ".join(f"word{n:02}" for n in range(12))
 
 def edited(file, edit, *arguments):
     """Save one edit, and return the file's text."""
-    getattr(draft := file.draft(), edit)(*arguments)
-    file.path.write_bytes(draft.content())
+    getattr(draft := Draft(file.read()), edit)(*arguments)
+    file.path.write_bytes(file.edited(draft))
     return file.path.read_bytes().decode()
 
 
@@ -43,8 +44,8 @@ def words_file(tmp_path):
     ],
 )
 def test_adding_a_word_changes_nothing_else_and_can_be_undone(words_file, name, before, after):
-    assert edited(words_file(before, name), "add_keywords", [Keyword("new", "a")]) == after
-    assert edited(words_file(after, name), "remove_keywords", [Keyword("new", "a")]) == before
+    assert edited(words_file(before, name), "add_keyword", Keyword("new", "a")) == after
+    assert edited(words_file(after, name), "remove_keyword", Keyword("new", "a")) == before
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,7 @@ def test_adding_a_word_changes_nothing_else_and_can_be_undone(words_file, name, 
     ],
 )
 def test_a_class_without_a_list_gets_one(words_file, before, after):
-    assert edited(words_file(before), "add_keywords", [Keyword("new", "a")]) == after
+    assert edited(words_file(before), "add_keyword", Keyword("new", "a")) == after
 
 
 @pytest.mark.parametrize(
@@ -71,7 +72,7 @@ def test_a_class_without_a_list_gets_one(words_file, before, after):
     ],
 )
 def test_removing_a_word_keeps_comments(words_file, before, after):
-    assert edited(words_file(before), "remove_keywords", [Keyword("x", "a")]) == after
+    assert edited(words_file(before), "remove_keyword", Keyword("x", "a")) == after
 
 
 @pytest.mark.parametrize(
@@ -93,9 +94,9 @@ def test_a_new_file_takes_classes_and_words_and_gives_them_back(tmp_path, name):
     file = WordsFile(tmp_path / name)
     edited(file, "add_class", "a")
     edited(file, "add_class", "b")
-    edited(file, "add_keywords", [Keyword("two words", "b")])
+    edited(file, "add_keyword", Keyword("two words", "b"))
     assert file.read().keywords == (Keyword("two words", "b"),)
-    edited(file, "remove_keywords", [Keyword("two words", "b")])
+    edited(file, "remove_keyword", Keyword("two words", "b"))
     edited(file, "remove_class", "b")
     assert file.read().classes == ("a",)
     edited(file, "remove_class", "a")
@@ -105,7 +106,7 @@ def test_a_new_file_takes_classes_and_words_and_gives_them_back(tmp_path, name):
 
 def test_a_file_in_an_older_encoding_keeps_its_words(words_file):
     file = words_file("a: [größe]\n".encode("utf-16"))
-    assert edited(file, "add_keywords", [Keyword("中文", "a")]) == "\ufeffa: [größe, 中文]\n"
+    assert edited(file, "add_keyword", Keyword("中文", "a")) == "\ufeffa: [größe, 中文]\n"
 
 
 names = st.sampled_from(["no", "null", "1984", "c++", "2027-13-45", "<<", "---"]) | st.text(
@@ -118,11 +119,11 @@ names = st.sampled_from(["no", "null", "1984", "c++", "2027-13-45", "<<", "---"]
 def test_any_word_and_class_name_is_read_back_as_typed(tmp_path_factory, word, label):
     file = WordsFile(tmp_path_factory.mktemp("words") / "words.yaml")
     edited(file, "add_class", label)
-    edited(file, "add_keywords", [Keyword(word, label)])
+    edited(file, "add_keyword", Keyword(word, label))
     assert file.read().keywords == (Keyword(word, label),)
 
 
 @pytest.mark.parametrize(("content", "name"), [("a: &l [x]\nb: *l\n", "w.yaml"), ("x a\n", "w")])
 def test_a_change_that_would_mean_something_else_is_refused(words_file, content, name):
     with pytest.raises(GeflError, match="nothing was saved"):
-        edited(words_file(content, name), "add_keywords", [Keyword("two words", "a")])
+        edited(words_file(content, name), "add_keyword", Keyword("two words", "a"))

@@ -22,11 +22,9 @@ export const auditMode = {
   item: () => view.document,
   skipping: "Cannot tell",
   render,
-  tick: (labels) => (view.ticked = labels),
-  ticked: () => view.ticked,
 
   async give(labels) {
-    await save({ kind: "audit", key: view.document.key, labels });
+    await save({ kind: "document", key: view.document.key, labels, source: "audit" });
     await openAudit();
   },
 };
@@ -44,7 +42,16 @@ function render() {
   fill("item", prose(view.document.text));
 }
 
-function findings({ answered, skipped, needed, report }) {
+/** What has become of the answers that the figures do not use. */
+const remarks = ({ skipped, unusable, waiting, to_catch_up }) => [
+  waiting &&
+    `The figures leave out ${waiting} of your answers for now, because documents that are new ` +
+      `or lost their label belong in the sample. Audit ${to_catch_up} more, and all count again.`,
+  unusable && `The figures leave out ${unusable} whose document or class is gone.`,
+  skipped && `The figures leave out the ${skipped} that you skipped.`,
+];
+
+function findings({ answered, needed, report }) {
   const waiting = state.model
     ? `Figures appear after ${needed} answers.`
     : "There is no model yet.";
@@ -60,7 +67,7 @@ function findings({ answered, skipped, needed, report }) {
         "They are drawn at random, the model's labels are hidden, and your answers are never " +
           `trained on. With ${USUAL_SIZE}, accuracy is known to about 10 points at worst.`,
       ),
-      skipped && element("p.quiet", {}, `The figures leave out the ${skipped} that you skipped.`),
+      remarks(state.audit).map((text) => text && element("p", {}, text)),
     ),
     ...(report ? estimates(report) : [element("p.quiet", {}, waiting)]),
   ];
@@ -74,7 +81,7 @@ function estimates({ accuracy, micro_f1, shares, confusions }) {
     section(
       "With 95% intervals",
       estimate(micro_f1 ? "All labels right" : "Accuracy", accuracy),
-      micro_f1 && estimate("Micro-F1", micro_f1),
+      micro_f1 && estimate("Single labels right (micro-F1)", micro_f1),
     ),
     section(
       "True shares",

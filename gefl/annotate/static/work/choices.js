@@ -7,35 +7,34 @@ import { reviewMode } from "./review.js";
 import { answer, classNames, state, view } from "./state.js";
 import { wordsMode } from "./words.js";
 
-/**
- * A mode can `render` itself, and `give` a list of classes to its `item` and go on; null skips.
- * Where an item can have several, the mode can `tick` them, and tell which are `ticked`.
- */
+/** A mode can `render` itself, and `give` a list of classes to its `item`. Null skips the item. */
 export const MODES = { words: wordsMode, review: reviewMode, audit: auditMode };
 
-const ticks = (mode) => state.multi_label && mode.tick;
+/** Where a document can have several classes, keys tick them, and nothing is saved until Enter. */
+const isTicking = () => state.multi_label && view.mode !== "words";
+const ticked = () => view.ticked.filter((name) => classNames().includes(name));
 
 /** A key can be pressed before typed words are shown, so the mode is found only in its turn. */
-const inTurn = (step, options) => answer(() => step(MODES[view.mode]), options);
+const give = (labels) => MODES[view.mode].item() && MODES[view.mode].give(labels);
 
 function choose(name) {
-  const step = (mode) => {
-    if (!ticks(mode)) return mode.give([name]);
-    const others = mode.ticked().filter((other) => other !== name);
-    return mode.tick(mode.ticked().includes(name) ? others : [...others, name]);
+  const step = () => {
+    if (!isTicking()) return give([name]);
+    const others = view.ticked.filter((other) => other !== name);
+    view.ticked = view.ticked.includes(name) ? others : [...others, name];
   };
-  inTurn(step, { hides: view.isLookingUp || !ticks(MODES[view.mode]) });
+  answer(step, { hides: view.isLookingUp || !isTicking() });
 }
 
-const confirm = () => inTurn((mode) => ticks(mode) && mode.give(mode.ticked()));
+const confirm = () => answer(() => ticked().length && give(ticked()));
 
 export function renderChoices() {
   const mode = MODES[view.mode];
-  const ticked = mode.item() && ticks(mode) ? mode.ticked() : null;
   const buttons = [
-    ...classButtons(classNames(), choose, ticked),
-    ticked && keyButton("Enter", ticked.length ? "Confirm" : "No class", confirm),
-    keyButton("S", mode.skipping, () => inTurn(({ give }) => give(null))),
+    ...classButtons(classNames(), choose, isTicking() ? ticked() : null),
+    isTicking() && keyButton("Enter", "Confirm", confirm),
+    isTicking() && keyButton("-", "No class", () => answer(() => give([]))),
+    keyButton("S", mode.skipping, () => answer(() => give(null))),
   ];
   fill("choices", mode.item() && state.classes.length && buttons);
 }

@@ -69,7 +69,7 @@ const heading = (name, description, now, before) =>
 const keyword = ({ word, negative }, label) =>
   element(
     "span.chip",
-    {},
+    { title: word },
     negative && element("i", {}, "not "),
     own(word),
     removeButton(`Remove ${word}`, () =>
@@ -103,8 +103,9 @@ function editClass(label, described) {
     event.preventDefault();
     finish({
       kind: "edited class",
-      name: into.value || title.value,
-      description: description.value,
+      // A field that was not touched is not sent, since another tab may have changed it.
+      name: into.value || (title.value === label ? null : title.value),
+      description: description.value === described ? null : description.value,
     });
   };
   description.onkeydown = (event) => {

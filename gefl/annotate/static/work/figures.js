@@ -1,7 +1,7 @@
 // The model's headline figures, what it is doing, and its warnings.
 
-import { element, fill } from "../dom.js";
-import { interval, percent } from "../format.js";
+import { byId, element, fill } from "../dom.js";
+import { counted, interval, percent } from "../format.js";
 import { state, view } from "./state.js";
 
 /** In percentage points. `isScore` colours it, since more is then better. */
@@ -27,17 +27,20 @@ export function renderFigures() {
   const audited = view.mode !== "audit" && audit.report?.accuracy;
   fill(
     "figures",
-    audited && figure(`${interval(audited)} by audit`, percent(audited.estimate)),
-    typeof model?.accuracy === "number" && share("accuracy", "accuracy"),
+    audited && figure(`accuracy by audit (${interval(audited)})`, percent(audited.estimate)),
+    typeof model?.accuracy === "number" && share("accuracy", "match the file's labels"),
     share("coverage", "have a keyword"),
     figure("just changed class", model?.moved?.toLocaleString("en")),
   );
   const [title, detail] = status(state);
   fill("model-status", element("b", {}, title), element("span", {}, ` ${detail}`));
-  fill(
-    "warnings",
-    warnings.map((text) => element("li", {}, text)),
-  );
+  const { waiting, answered, to_catch_up } = audit;
+  const paused = `Only ${answered - waiting} of your ${answered} audit answers count for now.`;
+  const notes = waiting ? [`${paused} Audit ${to_catch_up} more to use them all.`] : [];
+  const items = [...notes, ...warnings].map((text) => element("li", {}, text));
+  fill("warnings", items);
+  // In a narrow window the warnings are far below the question.
+  byId("warning-count").textContent = items.length ? `${counted(items.length, "warning")} ↓` : "";
 }
 
 const figure = (caption, value, difference) =>

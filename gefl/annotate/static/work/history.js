@@ -1,4 +1,4 @@
-// The last action with its undo, and the offer of what has gone missing from the words file.
+// The last action with its undo and redo, and the offer of what the words file has lost.
 
 import { element, fill, own, quiet } from "../dom.js";
 import { keyButton } from "../keys.js";
@@ -7,81 +7,71 @@ import { openDocument } from "./review.js";
 import { perform, save, send, state, view } from "./state.js";
 import { showWords } from "./words.js";
 
-const NAMED = 8;
+const MAX_NAMED = 8;
 const HINTS = {
   words: "Skip freely: a few clear words for each class beat many vague ones.",
-  review: "If the label is wrong, press the right class's key.",
+  review: "Give each document its class, also when the model is right.",
   audit: "Go by the text alone.",
 };
 
+let redoneId = null;
+
 /** Which action is the last is settled only once those before have been saved. */
 async function undo() {
-  const last = state.last_action.at(-1);
-  if (!last) return;
-  await send("DELETE", `actions/${encodeURIComponent(last.id)}`);
-  const { words, row } = state.again;
-  if (words) showWords(words);
-  else if (last.kind === "audit" && view.mode !== "review") await openAudit();
-  else if (["document", "audit"].includes(last.kind) && row !== null) await openDocument(row);
+  if (!state.last_action) return;
+  const { again } = await send("POST", "undo", state.last_action.id);
+  view.justUndid = state.undone.id;
+  if (again.words) showWords(again.words);
+  else if (again.in_audit && view.mode !== "review") await openAudit();
+  else if (Number.isInteger(again.row)) await openDocument(again.row);
 }
 
-function listed(texts) {
-  const named = texts
-    .slice(0, NAMED)
-    .flatMap((text, at) => [at && ", ", own(text || "no class", "b")]);
-  return [...named, texts.length > NAMED && ` and ${texts.length - NAMED} more`];
+async function redo() {
+  if (!state.undone) return;
+  redoneId = state.undone.id;
+  const { answered } = await send("POST", "redo", redoneId);
+  if (answered.words) view.words = null;
+  else if (view.mode === "audit") await openAudit();
 }
 
-function told(changes) {
-  const { kind, item, label } = changes.at(-1);
-  const [items, labels] = ["item", "label"].map((field) => listed(changes.map((c) => c[field])));
-  const [it, its] = [listed([item]), listed([label])];
-  if (changes.every(({ effect }) => effect === "repeat")) {
-    return kind === "class" ? ["You already have ", items] : [its, " already has ", items];
-  }
-  if (["word", "class", "description"].includes(kind) && changes.some((c) => c.kind !== kind)) {
-    return ["Put back ", items];
-  }
-  const subject = { word: items, document: "a document", audit: "an audited document" }[kind];
-  if (subject)
-    return label === null
-      ? ["Skipped ", subject]
-      : ["Saved ", subject, " as ", kind === "word" ? its : labels];
-  return {
-    class: ["Added ", items],
-    description: [item ? "Described " : "Removed the description of ", its],
-    "removed word": ["Removed ", it, " from ", its],
-    "removed label": ["Removed the label of a document"],
-    "removed class": ["Removed the class ", it, ", with its words and labels"],
-    "renamed class": ["Renamed ", it, " to ", its],
-    "merged class": ["Merged ", it, " into ", its],
-  }[kind];
+const atMost = (parts, separator) => [
+  ...parts.slice(0, MAX_NAMED).flatMap((part, at) => [at && separator, part].flat()),
+  parts.length > MAX_NAMED && ` and ${parts.length - MAX_NAMED} more`,
+];
+
+/** The server sends each clause as a template, and the lists of names that fill it. */
+function sentence(clauses, opening) {
+  const bold = (name) => own(name, "b");
+  const filled = ([template, ...lists]) =>
+    template.split("{}").flatMap((text, at) => [text, ...atMost(lists[at]?.map(bold) ?? [], ", ")]);
+  const [first, ...rest] = atMost(clauses.map(filled), "; ").filter(Boolean);
+  return [opening ? opening + first : first[0].toUpperCase() + first.slice(1), ...rest];
+}
+
+function latestNews({ last_action: last, undone, classes }) {
+  if (undone && (undone.id === view.justUndid || !last)) return sentence(undone.clauses, "Undid: ");
+  if (last) return sentence(last.clauses, last.id === redoneId ? "Redid: " : "");
+  return classes.length ? [HINTS[view.mode]] : [];
 }
 
 export function renderHistory() {
-  const { last_action: changes, lost, words_file } = state;
+  const { last_action, undone, lost, words_file } = state;
+  const [news, hides] = [latestNews(state), true];
   fill(
     "last-action",
-    changes.length
-      ? [quiet(...told(changes)), keyButton("U", "Undo", () => perform(undo, { hides: true }))]
-      : state.classes.length && quiet(HINTS[view.mode]),
+    news.length && [
+      quiet(...news),
+      undone && keyButton("⇧U", "Redo", () => perform(redo, { hides })),
+      last_action && keyButton("U", "Undo", () => perform(undo, { hides })),
+    ],
   );
-  const settle = (text, put_back) =>
-    element("button", { onclick: () => perform(() => save({ kind: "lost", put_back })) }, text);
-  const name = ({ kind, item, label }) =>
-    ({ class: `the class ${item}`, description: `the description of ${label}` })[kind] ?? item;
+  const button = (text, step) => element("button", { onclick: () => perform(step) }, text);
   fill(
     "lost",
     lost.length && [
-      element(
-        "p",
-        {},
-        `${words_file} no longer has `,
-        listed(lost.map(name)),
-        ", which you added here.",
-      ),
-      settle("Put back", true),
-      settle("Leave out", false),
+      element("p", {}, sentence(lost, `${words_file} no longer holds what you did here: `), "."),
+      button("Put back", () => save({ kind: "put back" })),
+      button("Keep the file", () => send("POST", "accept")),
     ],
   );
 }

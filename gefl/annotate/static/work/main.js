@@ -1,16 +1,18 @@
 // Work mode: draw the page whenever its state changes, and wire the controls that never do.
 
-import { download, get } from "../api.js";
-import { byId, showAlert, showHeader } from "../dom.js";
+import { download } from "../api.js";
+import { byId, onSubmit, showAlert, showHeader } from "../dom.js";
 import { counted } from "../format.js";
 import { listenForKeys } from "../keys.js";
 import { MODES, renderChoices } from "./choices.js";
 import { renderClasses } from "./classes.js";
 import { renderFigures } from "./figures.js";
 import { renderHistory } from "./history.js";
-import { listAgain, renderList, wireList } from "./list.js";
+import { renderList, wireList } from "./list.js";
+import { listAgain } from "./pages.js";
+import { fetchDocument } from "./review.js";
 import { classNames, follow, perform, redraw, save, state, view } from "./state.js";
-import { askAboutTyped } from "./words.js";
+import { wireWordBox } from "./words.js";
 
 const modeButtons = document.querySelectorAll("[data-mode]");
 const downloadButtons = document.querySelectorAll("[data-download]");
@@ -43,7 +45,7 @@ async function catchUp(isUndisturbed) {
   }
   const [list, opened] = await Promise.all([
     listAgain({ keepsPlace: isReviewing }),
-    isReviewing && view.document ? get("document", { row: view.document.row }) : view.document,
+    isReviewing && view.document ? fetchDocument(view.document.row) : view.document,
   ]);
   if (!isUndisturbed()) return false;
   Object.assign(view, { list, document: opened });
@@ -51,23 +53,9 @@ async function catchUp(isUndisturbed) {
   return true;
 }
 
-/** The box is emptied at once, for whatever is typed next. It gets its text back on a failure. */
-function onSubmit(id, act, { keepsFocus }) {
-  const input = byId(id).elements.text;
-  byId(id).onsubmit = async (event) => {
-    event.preventDefault();
-    const text = input.value.trim();
-    input.value = "";
-    if (text && keepsFocus) input.focus();
-    else input.blur();
-    if (!text || (await act(text))) return;
-    input.value ||= text;
-    input.focus();
-  };
-}
-
 /** Labelling can go on while the model is finished. */
-async function saveFile(name) {
+async function saveFile(button) {
+  const name = button.dataset.download.replace("*", byId("table-format").value);
   view.isDownloading = true;
   redraw();
   await download(name).catch((error) => showAlert(error.message));
@@ -77,9 +65,11 @@ async function saveFile(name) {
 
 listenForKeys();
 wireList();
-onSubmit("find", askAboutTyped, { keepsFocus: false });
-onSubmit("add-class", (text) => perform(() => save({ kind: "class", text })), { keepsFocus: true });
+wireWordBox();
+onSubmit("add-class", (text) => perform(() => save({ kind: "class", text })));
 for (const button of modeButtons) button.onclick = MODES[button.dataset.mode].enter;
-for (const button of downloadButtons) button.onclick = () => saveFile(button.dataset.download);
+for (const button of downloadButtons) button.onclick = () => saveFile(button);
+byId("table-format").onchange = (event) => event.target.blur();
+byId("warning-count").onclick = () => byId("warnings").scrollIntoView({ block: "center" });
 byId("alert").onclick = () => showAlert(null);
 follow(draw, catchUp);

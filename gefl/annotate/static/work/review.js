@@ -3,25 +3,52 @@
 import { get } from "../api.js";
 import { byId, element, fill, notice, own, prose, quiet } from "../dom.js";
 import { percent } from "../format.js";
-import { select, turned } from "./list.js";
+import { turned } from "./pages.js";
 import { classChip, colourOf, marker, removeButton, reveal } from "./parts.js";
-import { classNames, perform, redraw, save, state, view } from "./state.js";
+import { perform, redraw, save, state, view } from "./state.js";
 import { askAboutWord } from "./words.js";
+
+const MAX_PASSED_OVER = 0.2;
+
+/** The rows answered since the list was chosen. */
+const answeredRows = new Set();
+
+export const fetchDocument = (row) => get("document", { row, search: view.selection.search });
 
 export async function openDocument(row) {
   const [opened, list] = await Promise.all([
-    row === undefined ? null : get("document", { row }),
+    row === undefined ? null : fetchDocument(row),
     turned(view.list, { row }),
   ]);
-  Object.assign(view, { mode: "review", document: opened, list });
+  // The ticks start from what is shown now, and a later model does not move them.
+  const ticked = opened?.answer ?? opened?.predicted ?? [];
+  Object.assign(view, { mode: "review", document: opened, list, ticked });
   redraw();
-  byId("item").scrollTop = 0;
+  scrollPane(byId("item"), byId("item").querySelector("mark.found"));
   const [line, lines] = [byId("document-list").querySelector(".open"), byId("document-list")];
   if (line) {
     const top = Math.max(lines.scrollTop, line.offsetTop + line.offsetHeight - lines.clientHeight);
     lines.scrollTop = Math.min(top, line.offsetTop);
   }
   if (!document.activeElement.matches("#selection > *")) reveal(byId("question"));
+}
+
+/** Scroll to the top, or as far as it takes to show `mark`. The window itself stays still. */
+function scrollPane(pane, mark) {
+  pane.scrollTop = 0;
+  if (!mark || mark.getBoundingClientRect().bottom < pane.getBoundingClientRect().bottom) return;
+  const windowTop = scrollY;
+  mark.scrollIntoView({ block: "center" });
+  scrollTo({ top: windowTop });
+}
+
+/** List other documents and, under review, open the first. */
+export async function select(changes) {
+  Object.assign(view.selection, changes);
+  answeredRows.clear();
+  view.list = await turned(await get("listing", view.selection), { page: 0 });
+  byId("document-list").scrollTop = 0;
+  if (view.mode === "review") await openDocument(view.list.rows[0]);
 }
 
 function review(selection = {}) {
@@ -45,7 +72,17 @@ function move(step) {
   return openDocument(rows[rows.indexOf(view.document.row) + step] ?? view.document.row);
 }
 
-const label = (labels) => save({ kind: "document", key: view.document.key, labels });
+/**
+ * Sampled labels also tell the model how large the classes are. That holds only for a user who
+ * answers an unfiltered list in turn, and not for one who stops only at the errors.
+ */
+function sourceOf(row) {
+  const { among, search, order } = view.selection;
+  const isFair = among === "all" && !search.trim() && ["least certain", "random"].includes(order);
+  const place = view.list.rows.indexOf(row);
+  const passedOver = view.list.rows.slice(0, place).filter((above) => !answeredRows.has(above));
+  return isFair && passedOver.length <= MAX_PASSED_OVER * place ? "sampled" : "picked";
+}
 
 export const reviewMode = {
   enter: () => review(),
@@ -54,18 +91,10 @@ export const reviewMode = {
   render,
 
   async give(labels) {
-    await label(labels);
+    const { key, row } = view.document;
+    await save({ kind: "document", key, labels, source: sourceOf(row) });
+    if (labels) answeredRows.add(row);
     await move(1);
-  },
-
-  async tick(labels) {
-    await label(labels);
-    view.document = await get("document", { row: view.document.row });
-  },
-
-  ticked() {
-    const { audited, own, predicted } = view.document;
-    return (audited ?? own ?? predicted ?? []).filter((name) => classNames().includes(name));
   },
 };
 
@@ -75,7 +104,7 @@ function render() {
     fill("item", notice("No documents here", "Choose others in the list, or search for less."));
     return;
   }
-  const { text, reasons = [] } = view.document;
+  const { text, found, reasons = [] } = view.document;
   const marks = (reason, side, name) => {
     const mark = { selector: `mark.${side}`, style: colourOf(name) };
     return reason[side].flatMap(({ forms }) => forms.map((form) => [form, mark]));
@@ -85,10 +114,10 @@ function render() {
     ...reasons.flatMap((reason) => marks(reason, "for", reason.label)),
   ];
   fill("verdict", heading(view.document), reasons.map(forAndAgainst));
-  fill("item", prose(text, marker(view.selection.search, new Map(words))));
+  fill("item", prose(text, marker(found, new Map(words))));
 }
 
-function heading({ row, key, name, own: given, audited, predicted, confidence }) {
+function heading({ row, key, name, answer, is_audited, predicted, confidence }) {
   const chips = (names) => (names.length ? names : ["no class"]).map((each) => classChip(each));
   const said = (who, ...what) => element("span.chips", {}, quiet(who), ...what);
   const place = view.list.rows.indexOf(row) + 1;
@@ -97,13 +126,12 @@ function heading({ row, key, name, own: given, audited, predicted, confidence })
     {},
     predicted &&
       said("Model", chips(predicted), predicted.length && element("b", {}, percent(confidence))),
-    given &&
+    answer &&
       said(
-        "You",
-        chips(given),
-        removeButton("Remove your label", () => removeLabel(key)),
+        is_audited ? "You, in the audit" : "You",
+        chips(answer),
+        !is_audited && removeButton("Remove your label", () => removeLabel(key)),
       ),
-    audited && said("You, in the audit", chips(audited)),
     element(
       "span.buttons",
       {},

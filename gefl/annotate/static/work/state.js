@@ -3,14 +3,16 @@
 import { call, isStalled } from "../api.js";
 import { showAlert } from "../dom.js";
 
-const POLL_MS = { refitting: 100, idle: 1000 };
+const POLL_MS = { refitting: 50, idle: 1000 };
+const NOTICING_MS = 1000;
 
 export let state;
 export const view = {
   mode: "words",
-  words: null, // they stay in view until they are answered here, whatever other tabs do
+  words: null, // They stay in view until they are answered here, whatever other tabs do.
   document: null,
-  ticked: [], // the classes chosen so far for an audited document, where it can have several
+  ticked: [], // These classes are chosen for the open document, but not yet saved.
+  justUndid: null,
   selection: { among: "all", label: "", search: "", order: "least certain" },
   list: { total: 0, rows: [], page: 0, excerpts: [] },
   isLookingUp: false,
@@ -23,6 +25,7 @@ let [queued, finished] = [0, 0];
 let lastHides = false;
 let pollFailed = false;
 let pollTimer;
+let keysMovedAt = -Infinity;
 
 export const classNames = () => state.classes.map(({ name }) => name);
 
@@ -35,7 +38,8 @@ export function follow(draw, catchUp) {
 export const redraw = () => page.draw();
 
 export async function send(method, path, body) {
-  state = await call(method, path, body);
+  view.justUndid = null;
+  return (state = await call(method, path, body));
 }
 
 export const save = (action) => send("POST", "actions", action);
@@ -53,7 +57,7 @@ export function perform(step, { hides = false, onError = showAlert } = {}) {
   queue = queue.then(async (earlierSucceeded) => {
     try {
       await step(earlierSucceeded);
-      page.draw(); // the next item need not wait for the lists
+      page.draw(); // The next item need not wait for the lists.
       refreshSoon();
       return true;
     } catch (error) {
@@ -70,6 +74,9 @@ export function perform(step, { hides = false, onError = showAlert } = {}) {
 export function answer(step, { hides = true } = {}) {
   const isAhead = queued > finished;
   if (isAhead && lastHides) return;
+  if (performance.now() - keysMovedAt < NOTICING_MS) {
+    return showAlert("The classes have just changed, so that key did nothing. Check it, and go on.");
+  }
   perform((earlierSucceeded) => (earlierSucceeded || !isAhead) && step(), { hides });
 }
 
@@ -88,6 +95,8 @@ async function poll(fetchesState = true) {
     const polled = fetchesState ? await call("GET", "state") : state;
     if (isUndisturbed()) {
       const isNews = !fetchesState || JSON.stringify(polled) !== JSON.stringify(state);
+      const isMoved = (old, at) => old.name !== polled.classes[at]?.name;
+      if (state?.classes.some(isMoved)) keysMovedAt = performance.now();
       state = polled;
       if (isNews) page.draw();
       if (await page.catchUp(isUndisturbed)) page.draw();

@@ -1,12 +1,14 @@
 // A suggested or typed word in context, and the keys that give it a class.
 
 import { get } from "../api.js";
-import { byId, element, fill, notice, own, quiet } from "../dom.js";
+import { byId, element, fill, notice, onSubmit, own, quiet } from "../dom.js";
 import { counted } from "../format.js";
+import { isComposing, ownerOf, pressInView } from "../keys.js";
 import { reveal } from "./parts.js";
 import { perform, redraw, save, state, view } from "./state.js";
 
-const SNIPPETS = { 1: 4, 2: 1 }; // for each of so many words
+/** How many snippets each word gets, by the number of words in view. */
+const SNIPPETS = { 1: 4, 2: 1 };
 
 export function showWords(words) {
   Object.assign(view, { mode: "words", words });
@@ -15,10 +17,32 @@ export function showWords(words) {
 }
 
 /** Commas in `text` set words apart. A quick typist can give their class before they are shown. */
-export function askAboutTyped(text) {
+function askAboutTyped(text) {
   view.isLookingUp = true;
   const lookUp = perform(async () => showWords(await get("words", { text })));
   return lookUp.finally(() => (view.isLookingUp = false));
+}
+
+/** After Enter, letters type another word, and a digit gives the class and leaves the box. */
+export function wireWordBox() {
+  const box = byId("find").elements.text;
+  const usual = box.placeholder;
+  const awaitsClass = () => !box.value && box.placeholder !== usual;
+  onSubmit("find", (text) => {
+    box.placeholder = "Its class's digit, or Esc";
+    return askAboutTyped(text);
+  });
+  box.onblur = () => (box.placeholder = usual);
+  box.onkeydown = (event) => {
+    if (isComposing(event) || !awaitsClass() || event.ctrlKey || event.metaKey) return;
+    // On a French keyboard, the key of a digit may as well be the first letter of a word.
+    const button = /^\d$/.test(event.key) && ownerOf(event.key);
+    if (button || event.key === "/") event.preventDefault();
+    if (!button) return;
+    event.stopPropagation();
+    box.blur();
+    pressInView(button);
+  };
 }
 
 export const askAboutWord = (word) => askAboutTyped(word.includes(",") ? `"${word}"` : word);
