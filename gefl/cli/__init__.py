@@ -16,6 +16,7 @@ import click
 from gefl import __version__
 from gefl.cli import (
     audit,
+    copy_encoder,
     data,
     evaluate,
     example,
@@ -24,6 +25,8 @@ from gefl.cli import (
     label,
     predict,
     suggest,
+    summary,
+    topics,
     train,
 )
 from gefl.support.atomic import NO_ROOM
@@ -95,13 +98,16 @@ def main() -> None:
 
 
 main.add_command(example.example)
+main.add_command(topics.topics)
 main.add_command(train.train)
 main.add_command(predict.predict)
 main.add_command(evaluate.evaluate)
 main.add_command(audit.audit)
+main.add_command(summary.summary)
 main.add_command(explain.explain)
 main.add_command(suggest.suggest)
 main.add_command(label.label)
+main.add_command(copy_encoder.copy_encoder)
 main.add_command(experiments.run)
 main.add_command(experiments.report)
 main.add_command(experiments.check)

@@ -173,7 +173,7 @@ def _holds_only_predictions(path: Path) -> bool:
         for _, label, _, *cells in rows:
             probabilities = dict(zip(header[3:], map(float, cells), strict=True))
             least = min(max(probabilities.values()), 0.5)
-            if any(probabilities[f"p_{name}"] < least for name in classes_in(*as_typed([label]))):
+            if any(probabilities[f"p_{name}"] < least for name in classes_in(as_typed([label])[0])):
                 return False
         return all(heading.startswith("p_") for heading in header[3:])
     return False

@@ -215,6 +215,10 @@ class Auditor:
         size = int(np.count_nonzero(among))
         return {name: count / size for name, count in self._given_counts(among).items()}
 
+    def is_given(self, name: str) -> Array:
+        """(documents,) whether the model gives each document the class."""
+        return self._classes_of_labels[self._label_numbers, self.classes.index(name)]
+
     def indicators(self, answers: Answers) -> tuple[tuple[str, ...], Array, Array]:
         """The classes, and which of them each sampled document has and was given."""
         classes = with_unknown_classes(self.classes, answers.labels, self.multi_label)

@@ -59,12 +59,7 @@ def draw_sheet(
     strata = np.zeros(len(population.ids), int)
     if focus:
         auditor, scores = population.predict(model, focus)
-        given = {
-            label
-            for label in set(auditor.predicted)
-            if focus in classes_in(label, model.multi_label)
-        }
-        strata = score_bands(scores, np.array([label in given for label in auditor.predicted]))
+        strata = score_bands(scores, auditor.is_given(focus))
     if grouping := population.grouping:
         strata = strata * len(grouping.names) + grouping.numbers
     sizes = np.bincount(strata)

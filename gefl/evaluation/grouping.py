@@ -3,7 +3,8 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,12 @@ class Grouping:
     """In order, with the group of blank cells last."""
     numbers: Array
     """(documents,) each document's position in `names`."""
-    is_over_time: bool = False
+    starts: dict[str, date] = field(default_factory=dict)
+    """The first day of each group, if the groups are periods."""
+
+    @property
+    def is_over_time(self) -> bool:
+        return bool(self.starts)
 
     def members(self) -> Iterator[tuple[str, Array]]:
         """Each group's name, and a mask of its documents."""
@@ -69,8 +75,12 @@ def group_by(heading: str, cells: Sequence[Any], period: str | None = None) -> G
     """
     texts = [as_text(cell).strip() for cell in cells]
     values = [value for value, _ in Counter(texts).most_common() if value]
+    starts = {}
     if period:
-        group_of = dict(zip(values, _periods(heading, values, period), strict=True))
+        firsts = _period_starts(heading, values, period)
+        name_of = {day: _period_name(day, period) for day in sorted(set(firsts))}
+        group_of = dict(zip(values, map(name_of.__getitem__, firsts), strict=True))
+        starts = {name: day for day, name in name_of.items()}
     else:
         commonest_spellings = {value.casefold(): value for value in reversed(values)}
         group_of = {value: commonest_spellings[value.casefold()] for value in values}
@@ -84,15 +94,15 @@ def group_by(heading: str, cells: Sequence[Any], period: str | None = None) -> G
     names += [BLANK] * ("" in texts or BLANK in group_of)
     number_of = {name: number for number, name in enumerate(names)}
     numbers = np.array([number_of[group_of.get(text, BLANK)] for text in texts])
-    return Grouping(period or heading, names, numbers, is_over_time=bool(period))
+    return Grouping(period or heading, names, numbers, starts)
 
 
 def _numbers_in_order(name: str) -> tuple[int, str]:
     return len(name) * name.isdecimal(), name.casefold()
 
 
-def _periods(heading: str, values: list[str], period: str) -> list[str]:
-    """Each date's period. All the dates must have one format, which settles 03/04/2025."""
+def _period_starts(heading: str, values: list[str], period: str) -> list[date]:
+    """The first day of each date's period. All must have one format, which settles 03/04/2025."""
     import pandas as pd
 
     if not values:
@@ -111,7 +121,8 @@ def _periods(heading: str, values: list[str], period: str) -> list[str]:
             f"The column '{heading}' has values that cannot be read as dates, such as "
             f"'{values[unread.argmax()][:40]}'. Write them all like 2025-03-31, or blank them."
         )
-    first, *others = (_period_names(dates, period) for dates in complete)
+    periods = (dates.dt.tz_localize(None).dt.to_period(period[0].upper()) for dates in complete)
+    first, *others = (own.dt.start_time.dt.date.tolist() for own in periods)
     if any(other != first for other in others):
         raise GeflError(
             f"In the column '{heading}', dates such as '{values[0]}' could start with the day or "
@@ -132,9 +143,5 @@ def _formats(examples: Sequence[str]) -> list[str]:
     return ["ISO8601", *sorted(usable), *short, *(f"{own} %H:%M" for own in short)]
 
 
-def _period_names(dates: Any, period: str) -> list[str]:
-    days = dates.dt.normalize()
-    name_of = {
-        day: day.strftime(_PERIOD_FORMATS[period]).format(day.quarter) for day in days.unique()
-    }
-    return days.map(name_of).tolist()
+def _period_name(start: date, period: str) -> str:
+    return start.strftime(_PERIOD_FORMATS[period]).format((start.month + 2) // 3)

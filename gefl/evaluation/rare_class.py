@@ -78,7 +78,7 @@ def audit_rare_class(
     has_class, is_given = true[:, classes.index(name)], given[:, classes.index(name)]
     tested = answers.domain(auditor.is_untrained)
     sampled_scores, tested_scores = scores[answers.rows], scores[auditor.is_untrained]
-    given_count = round(auditor.predicted_shares(auditor.is_untrained)[name] * tested.size)
+    given_count = int(np.count_nonzero(auditor.is_given(name) & auditor.is_untrained))
     thresholds = []
     positives = sampled_scores[has_class & tested.inside]
     for level in sorted(set(rounded_down(positives).tolist()) - {0}, reverse=True):

@@ -116,9 +116,9 @@ class Sheet:
         found = {name: by_id[name] for name in names if name in by_id}
         taken = set(found.values())
         free = {text: (at for at in own if at not in taken) for text, own in copies.items()}
-        for text, own_id in names:
-            if text and (text, own_id) not in found:
-                found[text, own_id] = next(free[text], copies[text][0])
+        for name in names:
+            if (own := name[0]) and name not in found:
+                found[name] = next(free[own], copies[own][0])
         return [found.get(name) for name in names]
 
     def _with_texts_restored(self, ids: Sequence[str], texts: Sequence[str]) -> list[SheetRow]:

@@ -59,5 +59,10 @@ def with_threshold(
         ranks[:, column] = np.where(is_reached, np.inf, -np.inf)
         given = np.equal.outer(np.where(known, ranks.argmax(axis=1), -1), np.arange(len(classes)))
     return ThresholdedPredictions(
-        classes, probabilities, known, predictions.multi_label, given=given
+        classes,
+        probabilities,
+        known,
+        predictions.multi_label,
+        given=given,
+        foreign=predictions.foreign,
     )

@@ -13,7 +13,7 @@ from gefl.supervision.knowledge import catch_all_of
 from gefl.support.spreadsheet import Columns, TableFormat, write_table
 from gefl.text.profile import Likeness
 
-_LABELLED = "labelled"
+_LABELLED, _FOREIGN = "labelled", "foreign"
 _EXACT_BELOW = 1e15  # A spreadsheet keeps 15 digits of a number.
 
 
@@ -53,8 +53,10 @@ def write_predictions(
     blanks = [
         f"{count:,} of {reasons.total():,} documents have a blank label: {reason}."
         for reason, count in reasons.items()
-        if count and reason != _LABELLED
+        if count and reason not in (_LABELLED, _FOREIGN)
     ]
+    if reasons[_FOREIGN]:
+        blanks.append(model.describe_foreign(reasons[_FOREIGN]))
     return [likeness.remark, *blanks] if likeness.remark else blanks
 
 
@@ -64,7 +66,8 @@ def _reasons(predictions: Predictions, labels: list[str]) -> dict[str, int]:
     classless = predictions.labels().count(NO_LABEL) if blank > unknown else unknown
     return {
         _LABELLED: len(labels) - blank,
-        "no known word": unknown,
+        _FOREIGN: len(predictions.foreign),
+        "no known word": unknown - len(predictions.foreign),
         "none of the classes applies": classless - unknown,
         "too little confidence": blank - classless,
     }

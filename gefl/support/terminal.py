@@ -1,7 +1,6 @@
 """Plain tables for a terminal, in which users' text cannot act as a command."""
 
 import re
-import textwrap
 from collections.abc import Iterable, Sequence
 
 CONTROL_CHARACTER = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
@@ -53,7 +52,12 @@ def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], width: int 
     return "\n".join(line.rstrip() for line in laid_out.split("\n"))
 
 
-def wrapped(text: str) -> str:
+def wrapped(text: str, indent: str = "") -> str:
     """Break each line of a text between words, to fit `WIDTH`."""
+    import wcwidth
+
     lines = printable(text).split("\n")
-    return "\n".join(textwrap.fill(line, WIDTH, break_on_hyphens=False) for line in lines)
+    rows = (
+        wcwidth.wrap(line, WIDTH - len(indent), break_on_hyphens=False) or [""] for line in lines
+    )
+    return "\n".join(indent + row for own in rows for row in own)

@@ -1,0 +1,111 @@
+"""Finds the words and phrases that set each group of documents apart from all the others."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import compress, pairwise
+
+import numpy as np
+import Stemmer
+from scipy import sparse
+
+from gefl.keywords.spelling import STEMMED_LANGUAGES
+from gefl.methods.sample import Sample
+from gefl.model.word_suggester import _are_askable
+from gefl.support.arrays import Array, Matrix
+from gefl.text import stop_words
+from gefl.text.languages import LanguageMix
+from gefl.text.tokens import SPACED_CHARACTER, lower_case, normal_form, overlaps
+from gefl.text.vocabulary import Vocabulary, document_frequencies
+
+_WORDS = 10
+_DOCUMENTS = 8_000
+"""So many documents of the groups are read, and as many of the others."""
+_TERMS = 30_000
+_PHRASES = 3_000
+_PHRASE_CHARACTERS = 1_000
+_SHRINKAGE = 3
+"""In documents. It keeps a rare word from looking exclusive by chance."""
+_PRECISION_POWER = 2
+_WEAKEST = 0.1
+"""A word is listed only if it scores at least this part of what the group's best word does."""
+_MOSTLY = 0.6
+
+
+def distinctive_words(sample: Sample, groups: Array, languages: LanguageMix) -> list[list[str]]:
+    """Each group's words, best first. No word is given to two groups.
+
+    A word scores by how many of the group's documents have it, and still more by how few other
+    documents do, as a keyword should. All its inflections count, since a keyword matches them.
+
+    Args:
+        sample: The documents.
+        groups: Each document's group by number, or -1 if it is in none.
+        languages: The documents' languages.
+    """
+    rows = np.concatenate([np.flatnonzero(own)[:_DOCUMENTS] for own in (groups >= 0, groups < 0)])
+    terms, presence = _candidates(sample, rows, languages)
+    membership = np.equal.outer(range(groups.max() + 1), groups[rows]).astype(np.float32)
+    inside, everywhere = membership @ presence, document_frequencies(presence)
+    lift = inside / (everywhere + _SHRINKAGE) - membership.mean(axis=1, keepdims=True)
+    scores = np.sqrt(inside) * np.maximum(lift, 0) ** _PRECISION_POWER
+    scores *= np.equal.outer(range(len(scores)), scores.argmax(axis=0))
+    return [_best_terms(own, terms) for own in scores]
+
+
+def _candidates(sample: Sample, rows: Array, languages: LanguageMix) -> tuple[list[str], Matrix]:
+    """Content words under their commonest form, and phrases; and which documents have each."""
+    counts, texts = sample.counts[rows], [sample.texts[row] for row in rows.tolist()]
+    frequencies = document_frequencies(counts)
+    columns = np.argsort(-frequencies, kind="stable")[: min(np.count_nonzero(frequencies), _TERMS)]
+    words = [sample.vocabulary.terms[column] for column in columns.tolist()]
+    stops = stop_words.of(*languages.notable)
+    is_content = _are_askable(words, frequencies[columns]) & np.array(
+        [w not in stops for w in words], bool
+    )
+    words, columns = list(compress(words, is_content)), columns[is_content]
+
+    phrases = _common_pairs(texts, set(words))
+    phrase_counts = Vocabulary(phrases).count(texts)
+    # A word that is mostly found in one phrase, as "york" is in "new york", gives way to it.
+    documents, absorbed = dict(zip(words, frequencies[columns].tolist(), strict=True)), set()
+    for phrase, count in zip(phrases, document_frequencies(phrase_counts).tolist(), strict=True):
+        absorbed |= {word for word in phrase.split() if count >= _MOSTLY * documents[word]}
+    is_free = np.array([word not in absorbed for word in words], bool)
+
+    terms = [*compress(words, is_free), *phrases]
+    counts = sparse.hstack([counts[:, columns[is_free]], phrase_counts], format="csr")
+    _, firsts, stems = np.unique(
+        _stems(terms, languages.main), return_index=True, return_inverse=True
+    )
+    merging = sparse.eye_array(len(firsts), dtype=np.float32, format="csr")[stems]
+    return [terms[first] for first in firsts.tolist()], ((counts @ merging) > 0).astype(np.float32)
+
+
+def _common_pairs(texts: Sequence[str], words: Collection[str]) -> list[str]:
+    """The commonest pairs of the words that stand side by side."""
+    openings = lower_case(normal_form([text[:_PHRASE_CHARACTERS] for text in texts]))
+    runs = openings.str.extract_all(f"{SPACED_CHARACTER}+(?: {SPACED_CHARACTER}+)+")
+    pairs = Counter(
+        pair
+        for run in runs.explode().drop_nulls()
+        for pair in pairwise(run.split())
+        if pair[0] in words and pair[1] in words and pair[0] != pair[1]
+    )
+    return [" ".join(pair) for pair, count in pairs.most_common(_PHRASES) if count > 1]
+
+
+def _stems(terms: Sequence[str], language: str) -> list[str]:
+    stemmer = Stemmer.Stemmer(language if language in STEMMED_LANGUAGES else "english")
+    return [" ".join(stemmer.stemWords(term.split())) for term in terms]
+
+
+def _best_terms(scores: Array, terms: Sequence[str]) -> list[str]:
+    """The best terms, without any that repeats a part of a better one."""
+    chosen: list[str] = []
+    good = np.flatnonzero(scores > _WEAKEST * scores.max(initial=0))
+    for term in (terms[column] for column in good[np.argsort(-scores[good], kind="stable")]):
+        if not any(set(term.split()) & set(own.split()) or overlaps(term, own) for own in chosen):
+            chosen.append(term)
+        if len(chosen) == _WORDS:
+            break
+    return chosen
