@@ -5,6 +5,7 @@ many requests. Here each request is made once, and a failure names its cause.
 """
 
 import hashlib
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -107,11 +108,12 @@ def _is_whole(file: Path) -> bool:
 
     try:
         if file.suffix == ".json":
-            return file.read_bytes().rstrip().endswith((b"}", b"]"))
-        with safe_open(file, "numpy"):  # it compares the file's size with its header
-            return True
-    except (OSError, SafetensorError):
+            json.loads(file.read_bytes())
+        else:
+            safe_open(file, "numpy")  # It compares the file's size with its header.
+    except (OSError, ValueError, SafetensorError):
         return False
+    return True
 
 
 def _download(name: str, folder: Path, files: list[str], digests: Mapping[str, str]) -> None:
@@ -140,15 +142,15 @@ def _megabytes(response: "Response", file: str) -> Iterator[bytes]:
 def _request(name: str, path: str, seconds: float) -> Iterator["Response"]:
     """One answer from the hub, which may be silent for at most `seconds` at a time."""
     import requests
-    from huggingface_hub import constants
-    from huggingface_hub.utils import build_hf_headers
+    from huggingface_hub import constants, get_token
 
     if constants.HF_HUB_OFFLINE:
         raise _unavailable(name, "HF_HUB_OFFLINE is set")
+    token = None if constants.HF_HUB_DISABLE_IMPLICIT_TOKEN else get_token()
     try:
         with requests.get(
             f"{constants.ENDPOINT}/{path}",
-            headers=build_hf_headers(library_name="gefl"),
+            headers={"Authorization": f"Bearer {token}"} if token else {},
             timeout=(_CONNECT_SECONDS, seconds),
             stream=True,
         ) as response:

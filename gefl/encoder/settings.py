@@ -17,7 +17,8 @@ MODULES = "modules.json"
 POOLING = "1_Pooling/config.json"
 PROMPTS = "config_sentence_transformers.json"
 TRANSFORMER = "sentence_bert_config.json"
-SETTINGS_FILES = (MODULES, POOLING, PROMPTS, TRANSFORMER)
+TOKENIZER_LIMITS = "tokenizer_config.json"
+SETTINGS_FILES = (MODULES, POOLING, PROMPTS, TRANSFORMER, TOKENIZER_LIMITS)
 
 Pooling = Literal["mean", "cls", "max"]
 # The old and new names of each mode. Dividing a sum by another number gives the same unit vector.
@@ -67,9 +68,10 @@ def read_settings(folder: Path, name: str, defaults: EncoderSettings) -> Encoder
     """
     try:
         modules = [module["type"].split(".")[-1] for module in read_json(folder / MODULES)]
-        pooling, prompts, transformer = (read_json(folder / file) for file in SETTINGS_FILES[1:])
+        pooling, prompts, transformer, limits = (read_json(folder / f) for f in SETTINGS_FILES[1:])
         prefix = prompts.get("prompts", {}).get(prompts.get("default_prompt_name"), defaults.prefix)
-        window = min(WINDOW, transformer.get("max_seq_length") or WINDOW)
+        longest = transformer.get("max_seq_length") or limits.get("model_max_length") or WINDOW
+        window = int(min(WINDOW, longest))
         modes = _pooling_modes(pooling) or [defaults.pooling]
     except (KeyError, TypeError, AttributeError) as error:
         raise GeflError(

@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 import Stemmer
 
+from gefl.support.arrays import Array
 from gefl.text import stop_words
 from gefl.text.languages import ENGLISH, ISO_CODES
 from gefl.text.tokens import lower_case
@@ -64,14 +65,10 @@ class _Spelling(NamedTuple):
 
 
 class SlotMatcher:
-    """Finds the words that fill each of `slots`, with the inflections of `language`.
-
-    A language with no stemmer gets the English one, which suits the English words in its texts.
-    """
+    """Finds the words that fill each of `slots`, with the inflections of `language`."""
 
     def __init__(self, slots: Sequence[Slot], language: str) -> None:
-        if language not in (*STEMMED_LANGUAGES, NO_LANGUAGE):
-            language = ENGLISH
+        language = _stemmed_as(language)
         self._slots, self._language = slots, language
         self._stemmer = None if language == NO_LANGUAGE else Stemmer.Stemmer(language, 0)
         written = pl.Series([slot.text for slot in slots], dtype=pl.String)
@@ -166,6 +163,23 @@ class SlotMatcher:
             return False
         shorter, longer = sorted([word.plain, keyword.plain], key=len)
         return shares_a_stem or _MISSED_PLURAL.fullmatch(f"{shorter} {longer}") is not None
+
+
+def word_families(words: Sequence[str], language: str) -> Array:
+    """(words,) the position of the first of the lower-case `words` that is a form of each."""
+    plain = without_accents(pl.Series(words, dtype=pl.String)).to_list()
+    keys: Sequence[object] = plain
+    if (language := _stemmed_as(language)) != NO_LANGUAGE:
+        keys = Stemmer.Stemmer(language, 0).stemWords(list(words))
+    if language == ENGLISH:
+        keys = list(zip(keys, map(_english_root, plain), strict=True))
+    firsts: dict[object, int] = {}
+    return np.array([firsts.setdefault(key, position) for position, key in enumerate(keys)], int)
+
+
+def _stemmed_as(language: str) -> str:
+    """A language with no stemmer gets the English one, for the English words in its texts."""
+    return language if language in (*STEMMED_LANGUAGES, NO_LANGUAGE) else ENGLISH
 
 
 def without_accents(words: pl.Series) -> pl.Series:

@@ -11,13 +11,14 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 from scipy.special import entr
 
 from gefl.keywords.patterns import Pattern, Patterns
-from gefl.keywords.spelling import ENGLISH
+from gefl.keywords.spelling import ENGLISH, word_families
 from gefl.support.arrays import Array, Matrix
-from gefl.text import stop_words
 from gefl.text.constraint_weights import constraint_weights
+from gefl.text.content_words import content_words
 from gefl.text.latent import latent_space
 from gefl.text.tokens import is_unspaced, overlaps
 from gefl.text.vocabulary import document_frequencies
@@ -31,7 +32,6 @@ _NOISE = 0.3
 _PLACE_SHRINKAGE = 20
 _CLASS_SHRINKAGE = 5
 _PURITY_POWER = 4
-_MOSTLY = 0.8
 
 
 class WordSuggester:
@@ -39,25 +39,34 @@ class WordSuggester:
 
     Args:
         counts: (documents, terms)
-        terms: The term of each column. With them, it passes over stop words, numbers, pieces of
-            words, and other forms of a word that it has just chosen.
+        terms: The term of each column. With them, it passes over stop words, numbers and pieces
+            of words, and judges a word with all its forms, as a keyword would match them.
+        texts: The documents, which show where words begin in a script without spaces.
+        languages: The documents' languages, commonest first.
     """
 
-    def __init__(self, counts: Matrix, terms: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        counts: Matrix,
+        terms: Sequence[str] = (),
+        texts: Sequence[str] = (),
+        languages: Sequence[str] = (ENGLISH,),
+    ) -> None:
         self._rows = np.sort(np.random.default_rng(0).permutation(counts.shape[0])[:_MAX_DOCUMENTS])
         sample = counts[self._rows]
         frequencies = document_frequencies(sample)
-        columns = np.argsort(-frequencies, kind="stable")[
-            : min(np.count_nonzero(frequencies), _MAX_WORDS)
-        ]
-        self._columns, self._frequencies = columns, frequencies[columns].astype(np.float32)
-        self._terms = pl.Series(
-            [terms[c] for c in columns.tolist()] if terms else [], dtype=pl.String
-        )
-        self._presence = constraint_weights(sample[:, columns], "presence")
-        self._is_askable = np.ones(len(columns), bool)
+        commonest_first = np.argsort(-frequencies, kind="stable")
+        columns = commonest_first[: min(np.count_nonzero(frequencies), _MAX_WORDS)]
+        sample, is_askable = sample[:, columns], np.ones(len(columns), bool)
         if terms:
-            self._is_askable = _are_askable(self._terms.to_list(), self._frequencies)
+            words = [terms[column] for column in columns.tolist()]
+            is_askable = content_words(words, texts, languages)
+            sample, kept = _forms_merged(sample, words, is_askable, languages[0])
+            columns, is_askable = columns[kept], is_askable[kept]
+        self._columns, self._is_askable = columns, is_askable
+        self._terms = pl.Series([terms[c] for c in columns] if terms else [], dtype=pl.String)
+        self._presence = constraint_weights(sample, "presence")
+        self._frequencies = document_frequencies(self._presence).astype(np.float32)
         places = latent_space(tf_idf(self._presence).apply(self._presence), _TOPICS).places()
         self._documents = places - places.mean(axis=0)
         sizes = self._frequencies + _PLACE_SHRINKAGE
@@ -172,16 +181,13 @@ def _variance_removed(places: Array, measured: Array, spread: Array) -> Array:
     return np.abs(np.vecdot(reach @ spread, reach)) / (np.vecdot(reach, places) + _NOISE)
 
 
-def _are_askable(terms: Sequence[str], frequencies: Array) -> Array:
-    """Not a stop word, a number, a letter, or an n-gram that mostly lies within a longer one."""
-    documents = dict(zip(terms, frequencies.tolist(), strict=True))
-    unwanted = {*stop_words.ENGLISH} | {
-        piece
-        for term in filter(is_unspaced, terms)
-        for piece in (term[1:], term[:-1])
-        if documents[term] >= _MOSTLY * documents.get(piece, 0)
-    }
-    return np.array(
-        [t not in unwanted and not t.isdigit() and (len(t) > 1 or not t.isalpha()) for t in terms],
-        bool,
-    )
+def _forms_merged(
+    counts: Matrix, words: Sequence[str], is_content: Array, language: str
+) -> tuple[Matrix, Array]:
+    """Counts in which a content word's first form stands for all, and the columns that are left."""
+    owners, content = np.arange(len(words)), np.flatnonzero(is_content)
+    owners[content] = content[word_families([words[n] for n in content.tolist()], language)]
+    kept, merged_columns = np.unique(owners, return_inverse=True)
+    return counts @ sparse.eye_array(len(kept), dtype=np.float32, format="csr")[
+        merged_columns
+    ], kept

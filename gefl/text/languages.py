@@ -79,15 +79,19 @@ def detect_languages(texts: Iterable[str], least_probability: float = _SURE) -> 
 
 
 def survey_languages(texts: Iterable[str]) -> LanguageMix:
-    """The languages of a sample of the texts, whatever their order and their copies.
+    """The languages of a sample of the texts.
 
     A corpus in which no text has a clear language, such as a list of codes, counts as English.
     """
-    distinct = {_middle(text).encode(errors="replace") for text in texts}
-    sample = heapq.nsmallest(_SURVEY_SIZE, distinct, key=lambda text: (crc32(text), text))
-    counts = Counter(filter(None, detect_languages(text.decode() for text in sample)))
+    counts = Counter(filter(None, detect_languages(text_sample(texts, _SURVEY_SIZE))))
     shares = {name: count / counts.total() for name, count in counts.most_common()}
     return LanguageMix(shares or {ENGLISH: 1.0})
+
+
+def text_sample(texts: Iterable[str], size: int) -> list[str]:
+    """A passage from each of up to `size` texts, chosen whatever their order and their copies."""
+    distinct = {_middle(text).encode(errors="replace") for text in texts}
+    return [text.decode() for text in heapq.nsmallest(size, distinct, lambda t: (crc32(t), t))]
 
 
 def _middle(text: str) -> str:

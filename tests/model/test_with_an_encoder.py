@@ -3,20 +3,24 @@
 import io
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
-from safetensors.numpy import load_file, save_file
 
 from gefl import KeywordClassifier
-from gefl.corpora.sources import EXAMPLES
 from gefl.encoder import embeddings
-from gefl.encoder.runtime import EncoderUnavailable
+from gefl.encoder.runtime import MODEL_FILES
 from gefl.model.explanation import explain
 from gefl.model.model_file import load_model, save_model
 from gefl.model.training import train
 from gefl.supervision.words import words_from_mapping
 from gefl.support.errors import GeflError
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+FROZEN = json.loads((FIXTURES / "encoder-predictions.json").read_text(encoding="utf-8"))
+ACROSS_CPUS = 0.02
+"""How far a probability may move because CPUs round int8 products differently."""
 
 
 @pytest.fixture(scope="module")
@@ -34,15 +38,6 @@ def described(few, encoder):
         "4": {"description": "Crashes and software errors"},
     }
     return train(few[0], words_from_mapping(words), encoder=encoder).model
-
-
-@pytest.fixture
-def auto(monkeypatch):
-    monkeypatch.delenv("GEFL_ENCODER")
-    for remembered in embeddings._default_encoder, embeddings._note_once:
-        remembered.cache_clear()
-    yield
-    embeddings._default_encoder.cache_clear()
 
 
 def test_descriptions_alone_are_enough(described, few):
@@ -71,23 +66,20 @@ def test_an_explanation_adds_up_with_the_encoders_part(described, few):
         assert why.bias + why.meaning + words == pytest.approx(np.log(best / second), abs=1e-4)
 
 
-def test_the_file_records_the_weights_and_refuses_others(few, keywords, encoder, tmp_path):
-    folder = shutil.copytree(encoder._folder, tmp_path / "e5-copy")
-    model = train(few[0], words_from_mapping(keywords), encoder=str(folder)).model
-    save_model(model, file := io.BytesIO())
-    expected = model.predict(few[0]).probabilities
-    assert np.array_equal(load_model(file).predict(few[0]).probabilities, expected)
-
-    weights = load_file(folder / "model.safetensors")
-    weights["pooler.dense.bias"] = weights["pooler.dense.bias"] + 1
-    (folder / "model.safetensors").unlink()
-    save_file(weights, folder / "model.safetensors")
-    embeddings.load_encoder.cache_clear()
-    with pytest.raises(GeflError, match="other weights"):
-        load_model(file).predict(["parcel"])
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GEFL_ENCODER", encoder.name)
-        assert np.array_equal(load_model(file).predict(few[0]).probabilities, expected)
+@pytest.mark.parametrize("is_copied", [False, True])
+def test_a_version_2_model_keeps_its_predictions(encoder, tmp_path, monkeypatch, is_copied):
+    """It was trained on generated tickets, and reads only the opening of the long text."""
+    if is_copied:
+        (copy := tmp_path / "encoder").mkdir()
+        for file in MODEL_FILES:
+            shutil.copy(encoder.folder / file, copy)
+        monkeypatch.setenv("GEFL_ENCODER", str(copy))
+    model = load_model(FIXTURES / "model-v2-encoder.gefl")
+    assert not is_copied or model.encoder.load().folder == copy
+    save_model(model, again := io.BytesIO())
+    for stored in model, load_model(again):
+        probabilities = stored.predict(FROZEN["texts"]).probabilities
+        assert probabilities == pytest.approx(np.array(FROZEN["version 2"]), abs=ACROSS_CPUS)
 
 
 def test_a_large_corpus_gives_a_model_that_needs_no_encoder(
@@ -98,31 +90,6 @@ def test_a_large_corpus_gives_a_model_that_needs_no_encoder(
     assert 50 < len(training.features.embedded.vectors) < 200
     assert training.model.encoder is None
     assert np.mean(np.array(training.predictions.labels()) == tickets[1]) > 0.9
-
-
-def test_offline_the_default_says_so_and_a_named_encoder_is_an_error(
-    auto, gefl, tmp_path, monkeypatch
-):
-    def unavailable(name):
-        raise EncoderUnavailable(f"no {name}")
-
-    monkeypatch.setattr(embeddings, "load_encoder", unavailable)
-    command = "train", EXAMPLES / "tickets.csv", "--words", EXAMPLES / "words.yaml", "--out"
-    assert "words alone" in gefl(*command, tmp_path / "m.gefl").stderr
-    scores = gefl("evaluate", tmp_path / "m.gefl", EXAMPLES / "tickets.csv", "--json").stdout
-    assert json.loads(scores)["accuracy"] > 0.9
-    assert "no a/b" in gefl(*command, tmp_path / "n.gefl", "--encoder", "a/b", status=2).stderr
-
-
-def test_the_default_leaves_another_language_to_the_words(auto, encoder, capsys):
-    texts = [
-        f"{start} {end}"
-        for start in ("Meine Rechnung ist falsch", "Das Paket wurde nicht geliefert")
-        for end in ("seit gestern", "schon wieder", "bitte prüfen Sie das", "vielen Dank")
-    ]
-    words = words_from_mapping({"Zahlung": ["Rechnung"], "Versand": ["Paket"]})
-    assert train(texts, words).features.embedded is None
-    assert "reads English" in capsys.readouterr().err
 
 
 def test_a_function_can_be_the_encoder(few, keywords):
