@@ -33,7 +33,7 @@ def tiny(tmp_path):
 
 
 class Hub(BaseHTTPRequestHandler):
-    """Serves the folders in `server.revisions`. `server.faults` says what goes wrong with a path."""
+    """Serves the folders in `server.revisions`. `server.faults` says what fails for a file."""
 
     def do_GET(self):
         hub = self.server

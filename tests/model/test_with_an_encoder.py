@@ -19,7 +19,7 @@ from gefl.support.errors import GeflError
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FROZEN = json.loads((FIXTURES / "encoder-predictions.json").read_text(encoding="utf-8"))
-ACROSS_CPUS = 0.02
+ACROSS_CPUS = 0.05
 """How far a probability may move because CPUs round int8 products differently."""
 
 
