@@ -52,16 +52,22 @@ views:
     rows: [labelled_per_class]
 
 claims:
-  - text: From 4 documents for each class, EM is no more than 3 points under LingPipe's
-    short: EM reaches LingPipe's accuracy
-    paper: 0.615 to 0.808
-    where: {labelled_per_class: [4, 8, 16, 32, 64, 128, 256, 512]}
+  - &agreement
+    text: EM is within 3 points of LingPipe's accuracy
+    short: EM is within 3 points of LingPipe's
+    paper: 0.389 to 0.808
     of: {method: em}
     against: paper
     for_each: [labelled_per_class]
     at_least: -0.03
+    at_most: 0.03
+  - <<: *agreement
+    text: Supervised naive Bayes is within 3 points of LingPipe's accuracy
+    short: Naive Bayes is within 3 points of LingPipe's
+    paper: 0.130 to 0.802
+    of: {method: naive-bayes}
   - text: Unlabelled documents help most when labels are few (EM over naive Bayes)
-    short: It helps most with few labels
+    short: EM helps most with few labels
     paper: +0.26 at 1, +0.38 at 4
     where: {labelled_per_class: [1, 2, 4, 8]}
     of: {method: em}

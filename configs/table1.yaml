@@ -45,19 +45,27 @@ views:
   - {name: threshold, title: GE-FL with m = 10 and with m = 20, where: {method: [ge-fl, ge-fl-m20]}}
 
 claims:
-  - text: GE-FL is no more than 3 points under the published accuracy
-    short: GE-FL is at most 3 points under the paper
+  - &agreement
+    text: GE-FL is within 3 points of the published accuracy
+    short: GE-FL is within 3 points of the paper
     paper: Table 1
     of: {method: ge-fl}
     against: paper
     for_each: [dataset]
     at_least: -0.03
+    at_most: 0.03
+  - <<: *agreement
+    text: Each baseline is within 3 points of the published accuracy
+    short: The baselines are within 3 points of the paper
+    where: {method: &baselines [baseline-1, baseline-2, baseline-3]}
+    of: {}
+    for_each: [method, dataset]
   - text: GE-FL is at least as good as the best baseline, 20-newsgroups aside
-    short: It beats the baselines, 20-newsgroups aside
+    short: GE-FL beats the baselines, 20-newsgroups aside
     paper: 0 to +0.10
     where: {dataset: [med-space, ibm-mac, financial-healthcare, baseball-hockey, webkb]}
     of: {method: ge-fl}
-    against: {method: &baselines [baseline-1, baseline-2, baseline-3]}
+    against: {method: *baselines}
     for_each: [dataset]
     at_least: 0
   - text: On 20-newsgroups a baseline beats GE-FL

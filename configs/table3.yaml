@@ -33,20 +33,23 @@ paper:
       baseball-hockey: {document-labelling: 0.96, feature-selection: 1.00, feature-labelling: 1.00}
 
 views:
-  - {rows: [annotator, dataset], mean_row: true}
+  - {rows: [annotator, dataset], mean_row: true, best: none}
 
 claims:
-  - text: Labelling a word is several times faster than labelling a document
+  - text: Labelling a word is about 3.7 times faster than labelling a document
     short: Words are faster to label
     paper: 3.7×
     of: {method: document-labelling}
     against: {method: feature-labelling}
     compare: ratio
     metric: seconds_per_item
-    at_least: 3
-  - text: Annotators label documents, select words and label words accurately
-    short: Annotators are accurate
+    at_least: 3.2
+    at_most: 4.2
+  - text: The annotators' mean accuracies are within 3 points of the published ones
+    short: They are as accurate as the paper's
     paper: 0.95, 0.93, 0.92
     of: {}
+    against: paper
     for_each: [method]
-    at_least: 0.9
+    at_least: -0.03
+    at_most: 0.03

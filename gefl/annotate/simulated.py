@@ -5,11 +5,15 @@ from pydantic import BaseModel, Field
 
 from gefl.annotate.protocol import Item, Study
 from gefl.supervision.log import Answer, Header, Log
-from gefl.supervision.oracle import Oracle
+from gefl.supervision.oracle import Discard, Oracle
 from gefl.text.vocabulary import Vocabulary
 
 PREDICTIVE_LIFT = 1.2
 """Section 5.4 calls a word predictive when p(class | word) > 0.6 for one of two classes."""
+DOCUMENT_SECONDS = 7.0
+"""The paper's first annotator took 12 minutes for 100 documents."""
+WORD_SECONDS = DOCUMENT_SECONDS / 3.7
+"""The paper's annotators labelled words 3.7 times as fast."""
 _MISJUDGEMENT = 0.05  # the spread of how pure a word seems, around its true p(class | word)
 _TIME_SHAPE = 4  # answer times follow a gamma distribution with a spread of half its mean
 
@@ -20,8 +24,8 @@ class Skill(BaseModel, extra="forbid", frozen=True):
     document_labelling: float = Field(ge=0, le=1)
     feature_selection: float = Field(gt=0, le=1)
     feature_labelling: float = Field(ge=0, le=1)
-    document_seconds: float = Field(default=7.0, gt=0, le=600)
-    word_seconds: float = Field(default=7.0 / 3.7, gt=0, le=600)
+    document_seconds: float = Field(default=DOCUMENT_SECONDS, gt=0, le=600)
+    word_seconds: float = Field(default=WORD_SECONDS, gt=0, le=600)
 
 
 def simulate(
@@ -31,6 +35,7 @@ def simulate(
     oracle: Oracle,
     skill: Skill,
     rng: np.random.Generator,
+    discard: Discard = "halfway",
 ) -> Log:
     """One annotator's log of a study. Its wrong words are those that seem to it the least pure.
 
@@ -41,16 +46,18 @@ def simulate(
         oracle: Knows the right answers.
         skill: The annotator's error rates and pace.
         rng: Draws the errors and the times.
+        discard: The oracle's rule for the words that the annotator rightly keeps.
     """
     columns = np.array([vocabulary.columns[word] for word in study.words], int)
     distributions = oracle.distributions(columns)
     predictive = oracle.is_predictive(columns, PREDICTIVE_LIFT)
     best_class = dict(zip(study.words, distributions.argmax(axis=1), strict=True))
 
-    # Keep every predictive word, and so many others that the predictive share is as given.
-    n_needless = round(predictive.sum() * (1 / skill.feature_selection - 1))
-    needless = rng.permutation(np.flatnonzero(~predictive))[:n_needless]
-    kept = np.concatenate([np.flatnonzero(predictive), needless])
+    # It keeps the words that the oracle would, and adds useless ones to match its selection rate.
+    approved = oracle.associations(columns, PREDICTIVE_LIFT, discard).columns
+    useful = np.flatnonzero(np.isin(columns, approved))
+    n_useless = round(len(useful) * (1 / skill.feature_selection - 1))
+    kept = np.concatenate([useful, rng.permutation(np.flatnonzero(~predictive))[:n_useless]])
     seeming_purity = rng.normal(distributions[kept].max(axis=1), _MISJUDGEMENT)
     n_wrong = rng.binomial(len(kept), 1 - skill.feature_labelling)
     is_wrong = {study.words[at]: n < n_wrong for n, at in enumerate(kept[seeming_purity.argsort()])}

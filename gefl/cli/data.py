@@ -1,4 +1,4 @@
-"""gefl data"""
+"""The command `gefl data`."""
 
 import click
 
@@ -26,7 +26,7 @@ def list_corpora() -> None:
     rows = []
     for name in corpus_names():
         source, paths = source_of(name), locate(name)
-        missing = "not fetched" if source.url else f"put {source.filename} in $GEFL_DATA"
+        missing = "not fetched" if source.urls else f"put {source.filename} in $GEFL_DATA"
         where = "embedded" if source.embedded else str(paths[0]) if paths else missing
         rows.append([name, source.credit, where])
     click.echo(text_table(["corpus", "credit", "where"], rows))

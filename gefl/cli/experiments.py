@@ -1,4 +1,4 @@
-"""gefl run, gefl report and gefl check"""
+"""The commands `gefl run`, `gefl report` and `gefl check`."""
 
 from pathlib import Path
 
@@ -25,8 +25,8 @@ def run(
 ) -> None:
     """Run experiments from YAML configs. An interrupted run resumes.
 
-    CONFIG is a file, or the name of a bundled config such as demo or table1. A corpus that cannot
-    be downloaded costs only its own rows, and the exit status is then 1.
+    CONFIG is a file, or the name of a bundled config such as demo or table1. If a corpus cannot
+    be downloaded, the rest still runs, earlier results are kept, and the exit status is 1.
 
     \b
     Examples:
@@ -34,8 +34,10 @@ def run(
       gefl run configs/table1.yaml
       gefl run table1 --out scratch --set datasets=webkb --set variance=[0.1,1,10]
     """
+    from gefl.corpora.download import remembering_failures
     from gefl.experiments.config.experiment import load_experiment
     from gefl.experiments.reporting.report import as_text
+    from gefl.experiments.reporting.tables import dataset_notes
     from gefl.experiments.runner import run_experiment
     from gefl.experiments.workers import open_workers
     from gefl.support.progress import note
@@ -44,16 +46,21 @@ def run(
     if len({experiment.name for experiment in experiments}) < len(experiments):
         raise click.UsageError("Two configs have the same name, so one folder. Rename one.")
     incomplete = []
-    with open_workers(jobs, scheduler) as workers:
+    with open_workers(jobs, scheduler) as workers, remembering_failures():
         for experiment in experiments:
-            results = run_experiment(experiment, workers, folder := out / experiment.name)
-            click.echo(as_text(results))
-            note(f"Saved {folder}.")
-            incomplete += [experiment.name] * bool(results.manifest.failed_downloads)
+            results, is_saved = run_experiment(experiment, workers, folder := out / experiment.name)
+            if len(results.runs):
+                click.echo(as_text(results))
+            else:
+                note("\n".join(dataset_notes(results, results.runs)))
+            if is_saved:
+                note(f"Saved {folder}.")
+            if results.manifest.failed_downloads or not is_saved:
+                incomplete.append(experiment.name)
     if incomplete:
         raise click.ClickException(
-            f"A download failed, so rows of {', '.join(incomplete)} were not run. Run the command "
-            "again; finished cells are kept."
+            f"Some rows of {', '.join(incomplete)} were not run, for lack of their corpus. Get it "
+            "as described above and run the command again; finished cells are kept."
         )
 
 

@@ -9,6 +9,8 @@ from gefl.support.errors import GeflError, did_you_mean
 
 
 class LabelledText(NamedTuple):
+    """A document with its true label."""
+
     text: str
     label: str
     in_test_set: bool = False
@@ -24,6 +26,8 @@ A name also stands for every label that has it between dots: 'rec.sport' covers 
 
 @dataclass(frozen=True)
 class Corpus:
+    """Labelled documents. Messages call them by `name`."""
+
     name: str
     documents: list[LabelledText]
 
@@ -42,10 +46,11 @@ class Corpus:
 
     @property
     def digest(self) -> str:
-        """The same for an archive and its unpacked folder."""
+        """A hash of the texts and labels. An archive and its unpacked folder have the same."""
         return digest(*("\0".join(map(str, document)).encode() for document in self.documents))
 
     def with_classes(self, choice: ClassChoice) -> "Corpus":
+        """Keep the documents of the chosen classes, labelled with those."""
         groups = choice if isinstance(choice, Mapping) else {name: [name] for name in choice}
         labels = set(self.labels)
         class_of: dict[str, str] = {}

@@ -30,43 +30,49 @@ _HTTP_HEADER = re.compile(r"\A(?:(?:HTTP/|[\w-]+: )[^\n]*\n)+")
 
 
 def newsgroups(path: Path, part: PostPart = "body") -> Texts:
+    """Either edition of 20 Newsgroups. A post's folder is its label."""
     for folders, post in _latin1_files(path):
         in_test_set = "20news-bydate-test" in (path.name, *folders)
         yield LabelledText(post_text(post, part), folders[-1], in_test_set)
 
 
-def webkb(path: Path) -> Texts:
+def webkb(path: Path, raw: bool = False) -> Texts:
+    """The pages of the paper's four classes: their visible text, or if `raw`, their files."""
     for folders, page in _latin1_files(path):
         if len(folders) >= 2 and folders[-2] in ("course", "faculty", "project", "student"):
-            yield LabelledText(page_text(page), folders[-2])
+            yield LabelledText(page if raw else page_text(page), folders[-2])
 
 
-def industry_sector(path: Path) -> Texts:
-    """financial.sector/banking.sector/PAGE is labelled 'financial.banking'."""
+def industry_sector(path: Path, raw: bool = False) -> Texts:
+    """As `webkb`. The page financial.sector/banking.sector/PAGE is labelled 'financial.banking'."""
     for folders, page in _latin1_files(path):
         levels = [f.rpartition(".")[0] for f in folders if f.endswith((".sector", ".industry"))]
         if levels:
-            yield LabelledText(page_text(page), ".".join(levels))
+            yield LabelledText(page if raw else page_text(page), ".".join(levels))
 
 
 def movie_reviews(path: Path) -> Texts:
+    """A review's folder is its label."""
     for folders, review in _latin1_files(path):
         yield LabelledText(review, folders[-1])
 
 
 def ag_news(path: Path) -> Texts:
+    """Rows of a class number, a title and a text, in which a backslash is a line break."""
     for number, title, body in csv.reader(_lines(path)):
         text = f"{title}\n{body}".replace("\\", "\n")
         yield LabelledText(text, AG_NEWS_CLASSES[int(number) - 1])
 
 
 def sms_spam(path: Path) -> Texts:
+    """Lines of a label, a tab and a message."""
     for line in _lines(path):
         label, text = line.split("\t", 1)
         yield LabelledText(text, label)
 
 
 def thucnews(path: Path) -> Texts:
+    """Lines of a headline, a tab and a class number."""
     for line in _lines(path):
         text, number = line.rsplit("\t", 1)
         yield LabelledText(text, THUCNEWS_CLASSES[int(number)])
@@ -93,6 +99,7 @@ def _latin1_files(path: Path) -> Iterator[tuple[list[str], str]]:
 
 
 def post_text(post: str, part: PostPart) -> str:
+    """The chosen part of a newsgroup post."""
     header, body, *_ = *_BLANK_LINE.split(post, maxsplit=1), ""
     match part:
         case "body":
@@ -106,4 +113,5 @@ def post_text(post: str, part: PostPart) -> str:
 
 
 def page_text(page: str) -> str:
+    """What a browser shows of a page that was saved with its HTTP header."""
     return visible_text(_HTTP_HEADER.sub("", page))

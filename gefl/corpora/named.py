@@ -5,6 +5,7 @@ import os
 import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from gefl.corpora import formats
@@ -17,10 +18,12 @@ from gefl.support.errors import CorpusUnavailable, GeflError, did_you_mean
 
 
 def corpus_names() -> list[str]:
+    """The names that `load_corpus` takes."""
     return [*SOURCES, *SUBSETS]
 
 
 def source_of(name: str) -> Source:
+    """The file that holds a named corpus."""
     if name not in corpus_names():
         raise GeflError(f"No corpus is named '{name}'. {did_you_mean(name, corpus_names())}")
     return SOURCES[SUBSETS[name][0] if name in SUBSETS else name]
@@ -37,7 +40,7 @@ def load_corpus(
         part: What to read of a newsgroup post.
     """
     source, paths = source_of(name), fetch(name)
-    key = digest("documents", source.filename, part, files_digest(paths))
+    key = digest("documents", source.filename, part, _files_digest(paths))
     corpus = Corpus(name, cached(key, lambda: _read(source, paths, part)))
     if name in SUBSETS:
         corpus = corpus.with_classes(SUBSETS[name][1])
@@ -64,7 +67,7 @@ def fetch(name: str) -> list[Path]:
     if paths := locate(name):
         return paths
     source = source_of(name)
-    if source.url is None:
+    if not source.urls:
         repository = source.converted_from
         origin = f"github.com/{repository}" if repository else f"the data of {source.credit}"
         raise CorpusUnavailable(
@@ -73,11 +76,23 @@ def fetch(name: str) -> list[Path]:
         )
     remedy = f"Get {source.filename} another way and put it in the folder that GEFL_DATA names"
     target = _search_path()[-1] / source.filename
-    download(source.url, source.sha256, target, lambda draft: _read(source, [draft]), remedy)
+    download(source.urls, source.sha256, target, partial(_verify, source), remedy)
     return [target]
 
 
-def files_digest(paths: Sequence[Path]) -> str:
+def pages_digest(source: Source, path: Path) -> str:
+    """A hash of the labels and the pages' files, whatever their order and their line endings."""
+    pages = source.read(path, raw=True)
+    return digest(sorted(digest(page.label, " ".join(page.text.split())) for page in pages))
+
+
+def _verify(source: Source, draft: Path) -> None:
+    _read(source, [draft])
+    if source.pages_digest and pages_digest(source, draft) != source.pages_digest:
+        raise GeflError(f"{draft}: its pages are not those of this corpus.")
+
+
+def _files_digest(paths: Sequence[Path]) -> str:
     return digest(*(read_members(path) if path.is_dir() else path.read_bytes() for path in paths))
 
 

@@ -13,7 +13,7 @@ _METRICS = ("accuracy", "macro_f1")
 
 
 class Tolerances(NamedTuple):
-    """Another processor rounds float32 differently, and a non-convex fit then ends elsewhere."""
+    """How far scores may move. Processors round differently, so a fit can end elsewhere."""
 
     run: float
     """For one run."""
@@ -23,12 +23,15 @@ class Tolerances(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
+    """How many rows were compared, and a line for each difference."""
+
     n_rows: int
     n_reference_rows: int
     problems: list[str]
 
 
 def compare_folders(folder: Path, reference: Path, tolerances: Tolerances) -> Comparison:
+    """Compare each experiment in `folder` with the one of the same name in `reference`."""
     references = {path.resolve(): load_results(path) for path in result_folders(reference)}
     by_name = {results.manifest.name: results for results in references.values()}
     n_rows, n_reference_rows, problems = 0, 0, []

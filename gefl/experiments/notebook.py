@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from gefl.corpora.download import remembering_failures
 from gefl.experiments.results import load_results, result_folders
 from gefl.support.errors import GeflError
 from gefl.support.progress import note
@@ -44,8 +45,9 @@ def run(
     experiment = load_experiment(config if isinstance(config, Mapping) else Path(config), changes)
     if not out and set(experiment.config.keep) - {"time"}:
         raise GeflError("keep: words and predictions are saved as files. Give out, then load them.")
-    with open_workers(jobs, scheduler) as workers:
-        results = run_experiment(experiment, workers, Path(out, experiment.name) if out else None)
+    with open_workers(jobs, scheduler) as workers, remembering_failures():
+        folder = Path(out, experiment.name) if out else None
+        results = run_experiment(experiment, workers, folder).results
     for dataset, reason in results.manifest.not_run.items():
         note(f"{dataset} was not run: {reason}.")
     return _typed(results.runs)

@@ -1,4 +1,4 @@
-"""The parts that a config chooses by name: trainers, feature selectors, estimators and measures.
+"""The parts that a config chooses by name: trainers, selectors, estimators, strategies, measures.
 
 A part is a function with a decorator above it. If it has settings, it takes them as a parameter
 `settings`, annotated with a subclass of `Settings`. gefl's own are written as plug-ins are.
@@ -18,9 +18,11 @@ from gefl.support.cache import digest
 from gefl.support.errors import GeflError, did_you_mean
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Role = Literal["trainer", "features", "reference", "measure"]
+Role = Literal["trainer", "features", "reference", "strategy", "measure"]
 """Also the setting that chooses a part of that kind."""
 Needs = Literal["words", "documents", "text"]
+_OF_POOL = ("texts", "topics")
+"""What a part may use of a pool besides its counts. A plug-in is taken to use both."""
 
 
 class Settings(Strict):
@@ -44,6 +46,8 @@ class Part:
 
     needs: Needs | None = None
     uses: Sequence[str] = ()
+    asks: Sequence[str] = ()
+    takes_several_labels: bool = True
 
     metrics: Sequence[str] = ()
     keys: Sequence[str] = ()
@@ -72,7 +76,7 @@ class Choice(NamedTuple):
         return self.part.function(*arguments, settings=self.part.settings(**self.values))
 
     def cache_key(self) -> str:
-        """A part that was defined in a notebook has no source to go by, so it is never recalled."""
+        """What its results depend on. A notebook's part has no source, so its key is random."""
         part = self.part
         if not (part.is_built_in or part.plugins):
             return uuid.uuid4().hex
@@ -84,38 +88,72 @@ Catalogue = dict[Role, dict[str, Part]]
 
 
 def trainer(
-    name: str, needs: Needs, uses: Sequence[str] = ("targets", "labelled", "shares", "texts")
+    name: str, needs: Needs, uses: Sequence[str] = ("targets", "labelled", "shares", *_OF_POOL)
 ) -> Callable[[Function], Function]:
     """Register a function from a `Task` to a `Predictor`.
 
     Args:
         name: What `trainer:`, or the name of a method, calls it.
         needs: 'words' (labelled words), 'documents' (labelled ones) or 'text' (and a words file).
-        uses: What else it reads of its task. A method that sets any other part of it is refused.
+        uses: What else it reads of its task. The settings behind the rest do not apply to it.
     """
     if needs not in get_args(Needs):
         raise GeflError(f"a trainer cannot need '{needs}'. {did_you_mean(needs, get_args(Needs))}")
     return _registering("trainer", name, needs=needs, uses=uses)
 
 
-def feature_selector(name: str) -> Callable[[Function], Function]:
+def feature_selector(name: str, uses: Sequence[str] = _OF_POOL) -> Callable[[Function], Function]:
     """Register, for `features:`, a function of a `Pool` and the `Oracle`.
 
     It returns the columns to show to the oracle, best first.
+
+    Args:
+        name: What a config calls it.
+        uses: What it reads of the pool besides the counts: 'texts' or 'topics'.
     """
-    return _registering("features", name)
+    return _registering("features", name, uses=uses, takes_several_labels=False)
 
 
-def reference_estimator(name: str) -> Callable[[Function], Function]:
+def reference_estimator(
+    name: str, uses: Sequence[str] = _OF_POOL
+) -> Callable[[Function], Function]:
     """Register, for `reference:`, a function of the `Associations`, a `Pool` and the `Oracle`.
 
     It returns a (words, classes) array with a distribution in each row.
+
+    Args:
+        name: What a config calls it.
+        uses: What it reads of the pool besides the counts: 'texts' or 'topics'.
     """
-    return _registering("reference", name)
+    return _registering("reference", name, uses=uses)
+
+
+def strategy(
+    name: str, asks: Sequence[str] = ("words", "documents"), uses: Sequence[str] = _OF_POOL
+) -> Callable[[Function], Function]:
+    """Register, for `strategy:`, a generator that takes a `Session` and yields questions.
+
+    A question is a word, or a document's row in the pool. The session holds the answer by the
+    time that the generator goes on.
+
+    Args:
+        name: What a config calls it.
+        asks: What it asks about: 'words', 'documents' or both.
+        uses: What it reads of the pool besides the counts: 'texts' or 'topics'.
+    """
+    if not asks or set(asks) - {"words", "documents"}:
+        raise GeflError(
+            f"the strategy '{name}' must ask for a list of 'words', 'documents' or both."
+        )
+    return _registering("strategy", name, asks=asks, uses=uses, takes_several_labels=False)
 
 
 def measure(
-    name: str, metrics: Sequence[str], keys: Sequence[str] = (), reads: str = "a model"
+    name: str,
+    metrics: Sequence[str],
+    keys: Sequence[str] = (),
+    reads: str = "a model",
+    takes_several_labels: bool = True,
 ) -> Callable[[Function], Function]:
     """Register, for `measure:`, a function from a `Run` to a list of rows.
 
@@ -124,8 +162,10 @@ def measure(
         metrics: The rows' columns of numbers.
         keys: The columns that tell one run's rows apart.
         reads: 'a model', 'each log' or 'all logs'.
+        takes_several_labels: False if it can only score documents that have one label each.
     """
-    return _registering("measure", name, metrics=metrics, keys=keys, reads=reads)
+    traits = {"metrics": metrics, "keys": keys, "reads": reads}
+    return _registering("measure", name, **traits, takes_several_labels=takes_several_labels)
 
 
 def catalogue(plugins: tuple[Plugin, ...] = ()) -> Catalogue:

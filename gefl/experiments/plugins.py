@@ -14,6 +14,8 @@ from gefl.support.errors import GeflError
 
 
 class Plugin(NamedTuple):
+    """A Python file's text, and the name of the module that it becomes."""
+
     module: str
     path: Path
     source: str

@@ -10,6 +10,19 @@ from gefl.experiments.schema import Name, Scalar, Strict, as_key
 Selection = dict[str, Scalar | list[Scalar]]
 """Columns with the value, or any of the values, that a row must have. 'last' is the highest."""
 
+_LABELS = {
+    "features": {
+        "oracle": "oracle words",
+        "oracle-by-class": "oracle words by class",
+        "information-gain": "words by information gain",
+        "lda": "LDA words",
+        "random-by-frequency": "words drawn by frequency",
+        "frequency": "most frequent words",
+        "suggested": "suggested words",
+    },
+    "reference": {"oracle": "true distributions", "schapire": "Schapire"},
+}
+
 
 class View(Strict):
     """A table, a figure or a list of words. docs/configs.md describes each key."""
@@ -23,11 +36,13 @@ class View(Strict):
     rows: list[str] | None = None
     columns: str = "method"
     mean_row: bool = False
+    best: Literal["highest", "lowest", "none"] | None = None
     published: dict[str, dict[str, list[str]]] = {}
     """For a view of words: those of the paper, by dataset and class."""
 
     x: str | None = None
     x_label: str | None = None
+    y_label: str | None = None
     log_x: bool = False
     as_error: bool = False
     bands: bool = True
@@ -40,6 +55,13 @@ class View(Strict):
         if self.kind == "figure" and not self.x:
             raise ValueError("a figure needs x, the column along its horizontal axis.")
         return self
+
+    @property
+    def best_is(self) -> str:
+        """`best`, which by default is the highest accuracy or F1, or the lowest error."""
+        if self.metric.startswith("accuracy") or self.metric.endswith(("_f1", "_precision")):
+            return self.best or "highest"
+        return self.best or ("lowest" if self.metric.endswith("_error") else "none")
 
 
 class Claim(Strict):
@@ -54,6 +76,7 @@ class Claim(Strict):
     compare: Literal["difference", "ratio", "crossing", "largest-gap", "speed-up"] = "difference"
     along: str | None = None
     for_each: list[str] = []
+    for_some: list[str] = []
     metric: str = "accuracy"
     at_least: float | None = None
     at_most: float | None = None
@@ -96,11 +119,15 @@ class Published(Strict):
 
 
 class Presentation(Strict):
+    """The keys of a config that decide its report."""
+
     title: str = ""
     description: str = ""
     order: float = 100
     simulated: bool = False
     paper: Published = Published()
+    labels: dict[str, dict[str, str]] = {}
+    """For a column, what to call each of its values in tables and figures."""
     views: list[View] = [View()]
     claims: list[Claim] = []
 
@@ -111,10 +138,16 @@ class Presentation(Strict):
             raise ValueError("two views have the same name. Rename one.")
         return self
 
+    def label(self, column: str, value: str) -> str:
+        """What tables and figures call a value of a column."""
+        return (_LABELS.get(column, {}) | self.labels.get(column, {})).get(value, value)
+
     def names_used(self) -> Iterator[tuple[str, str, str]]:
         """Each place that names a column, a metric or a column's value, with its kind and name."""
         for at, _ in self.paper.entries():
             yield from _names_in("paper", [], dict(at))
+        for column, labels in self.labels.items():
+            yield from _names_in("labels", [], {column: list(labels)})
         for number, view in enumerate(self.views):
             figure = [view.x, view.colour, view.dashes, *view.panels]
             columns: list[str | None] = (
@@ -125,12 +158,13 @@ class Presentation(Strict):
             yield f"views.{number}", "metric", view.metric
         for number, claim in enumerate(self.claims):
             against = claim.against if isinstance(claim.against, dict) else {}
-            columns = [claim.along, *claim.for_each]
+            columns = [claim.along, *claim.for_each, *claim.for_some]
             yield from _names_in(f"claims.{number}", columns, claim.where, claim.of, against)
             yield f"claims.{number}", "metric", claim.metric
 
 
 def as_list(values: Scalar | list[Scalar]) -> list[Scalar]:
+    """A selection's value, or its values, as a list."""
     return values if isinstance(values, list) else [values]
 
 

@@ -15,10 +15,12 @@ from gefl.experiments.presentation import Presentation, Selection, as_list
 from gefl.experiments.schema import as_key
 from gefl.support.errors import GeflError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class Manifest(BaseModel):
+    """The content of manifest.json: how the rows were made."""
+
     version: int = FORMAT_VERSION
     name: str
     config: dict[str, Any]
@@ -34,6 +36,8 @@ class Manifest(BaseModel):
     """Datasets, with the reason."""
     failed_downloads: list[str] = []
     """Those of them whose corpus could not be downloaded."""
+    notes: list[str] = []
+    """What a reader of the results must know, such as that a log is unfinished."""
     corpus_digests: dict[str, list[str]] = {}
     versions: dict[str, str] = {}
     timings: dict[str, float] = {}
@@ -42,6 +46,8 @@ class Manifest(BaseModel):
 
 @dataclass(frozen=True)
 class Results:
+    """An experiment's rows with their manifest."""
+
     manifest: Manifest
     runs: pd.DataFrame
     """Keys are text; '' where a key does not apply to a row."""
@@ -98,6 +104,7 @@ class Results:
 
 
 def select(rows: pd.DataFrame, selection: Selection) -> pd.DataFrame:
+    """The rows that have the selection's values. 'last' is the highest of each curve."""
     for column, values in selection.items():
         if column not in rows:
             return rows.iloc[:0]
@@ -111,7 +118,7 @@ def select(rows: pd.DataFrame, selection: Selection) -> pd.DataFrame:
 
 
 def result_folders(folder: Path) -> list[Path]:
-    """`folder` holds one experiment, or a subfolder for each."""
+    """The experiments' folders: `folder` itself if it holds one, else its subfolders that do."""
     found = [folder] if (folder / "runs.csv").is_file() else sorted(folder.glob("*/"))
     if not (found := [path for path in found if {*_STORED} & {p.name for p in path.iterdir()}]):
         raise GeflError(f"{folder}: no results here. `gefl run CONFIG --out {folder}` makes some.")
@@ -122,6 +129,7 @@ _STORED = ("runs.csv", "manifest.json")
 
 
 def load_results(folder: Path) -> Results:
+    """Read one experiment's folder, written by this or any earlier release."""
     try:
         stored = json.loads((folder / "manifest.json").read_bytes())
         if stored["version"] > FORMAT_VERSION:

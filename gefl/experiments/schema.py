@@ -27,6 +27,8 @@ _HOLDING_NAMES = ("classes", "label", "label_column", "text_columns")
 
 
 class Strict(BaseModel):
+    """A frozen model that refuses an unknown key, and suggests the nearest known one."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
@@ -40,6 +42,8 @@ class Strict(BaseModel):
 
 
 def one_of(names: Collection[str]) -> AfterValidator:
+    """A validator that takes only these names."""
+
     def check(name: str) -> str:
         if name not in names:
             raise ValueError(f"'{name}' is unknown. {did_you_mean(name, names)}")
@@ -83,7 +87,14 @@ def plain_data(node: yaml.Node | None, origin: Path | str, under: str = "") -> A
 def validated(
     kind: type[Checked], data: Any, origin: Path | str, node: yaml.Node | None = None
 ) -> Checked:
-    """`node` is the YAML that `data` came from, for line numbers."""
+    """Validate data, and turn the first mistake into a message that names its place.
+
+    Args:
+        kind: The type that the data must have.
+        data: Plain dicts and lists.
+        origin: What the message calls the data's source.
+        node: The YAML that the data came from, for the line number.
+    """
     try:
         return TypeAdapter(kind).validate_python(data)
     except ValidationError as errors:

@@ -23,6 +23,8 @@ _CONNECT_SECONDS = 10
 
 
 class Job(NamedTuple):
+    """A call of `function(dataset, *arguments)` for a worker to make."""
+
     function: Callable[..., Any]
     dataset: Dataset
     arguments: tuple[Any, ...]
@@ -64,7 +66,7 @@ def _run_locally(jobs: Sequence[Job], processes: int) -> Iterator[tuple[int, Any
 
 @contextmanager
 def _deaf_to_interrupts() -> Iterator[None]:
-    """Workers that start meanwhile stay so. Ctrl-C then reaches the parent, which stops them."""
+    """Workers that start in this block ignore Ctrl-C. It reaches the parent, which stops them."""
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
             handler = signal.signal(signal.SIGINT, signal.SIG_IGN)

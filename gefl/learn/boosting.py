@@ -32,6 +32,8 @@ class KeywordPrior:
 
 @dataclass(frozen=True)
 class Boosted:
+    """A boosted model, whose scores start from the prior's if it has one."""
+
     stumps: LinearModel
     """A sum of word stumps is linear in word presence."""
     prior: KeywordPrior | None
@@ -48,7 +50,14 @@ class Boosted:
 def boost(
     counts: Matrix, one_hot: Array, rounds: int = 1000, prior: KeywordPrior | None = None
 ) -> Boosted:
-    """The prior's relative entropy, weighted 2000 m^-1.66 for m documents, joins the loss."""
+    """Boost word stumps on labelled documents.
+
+    Args:
+        counts: (documents, words) of the m labelled documents.
+        one_hot: (documents, classes) their labels.
+        rounds: How many stumps to add.
+        prior: The relative entropy from this model joins the loss, with the weight 2000 m^-1.66.
+    """
     n_classes = one_hot.shape[1]
     stumps = LinearModel(np.zeros((counts.shape[1], n_classes)), np.zeros(n_classes))
     if not counts.nnz:

@@ -13,24 +13,30 @@ from gefl.support.arrays import Array, Matrix
 from gefl.support.product import multiply
 
 
-class Trained(Protocol):
+class FittedClassifier(Protocol):
+    """What EM needs of a fitted model."""
+
     @property
     def log_prior(self) -> float:
-        """Of the parameters, up to a constant."""
+        """The log prior density of the parameters, up to a constant."""
 
     def log_scores(self, features: Matrix) -> Array:
-        """log p(document, class) for a joint model, log p(class | document) otherwise."""
+        """A joint model's log p(document, class), or another's log p(class | document)."""
 
     def predict_proba(self, features: Matrix) -> Array: ...
 
 
 class Classifier(Protocol):
-    def __call__(self, soft_labels: Array) -> Trained:
+    """Holds documents, and can be trained on any weighted labels for them."""
+
+    def __call__(self, soft_labels: Array) -> FittedClassifier:
         """Train on the documents given at construction. A row of zeros leaves its document out."""
 
 
 @dataclass(frozen=True)
 class JointModel(LinearModel):
+    """A linear model whose scores are log p(document, class)."""
+
     log_prior: float
 
     def log_scores(self, features: Matrix) -> Array:
@@ -38,6 +44,8 @@ class JointModel(LinearModel):
 
 
 class ConditionalModel(JointModel):
+    """A linear model whose scores are log p(class | document)."""
+
     def log_scores(self, features: Matrix) -> Array:
         return log_softmax(super().log_scores(features))[0]
 
@@ -86,3 +94,21 @@ class LogisticRegression:
         fit = fit_linear(features, soft_labels.shape[1], [loss], self._variance)
         squared_length = np.square(fit.weights).sum() + np.square(fit.intercept).sum()
         return ConditionalModel(fit.weights, fit.intercept, -squared_length / (2 * self._variance))
+
+
+def least_confident(features: Matrix, labelled: Array, one_hot: Array, candidates: Array) -> int:
+    """Uncertainty sampling (Lewis and Catlett, 1994) with logistic regression.
+
+    Args:
+        features: (documents, features) of all the documents.
+        labelled: The rows that have a label.
+        one_hot: (labelled rows, classes) their labels.
+        candidates: The rows to choose from. Ties go to the earliest, as do all with no label yet.
+
+    Returns:
+        The candidate whose likeliest class has the lowest probability.
+    """
+    if not len(labelled):
+        return int(candidates[0])
+    model = LogisticRegression(features[labelled])(one_hot)
+    return int(candidates[model.predict_proba(features).max(axis=1)[candidates].argmin()])

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from gefl.learn.spaces import Rows, Space
+from gefl.learn.spaces import RowProducts, Space
 from gefl.support.arrays import Array, Matrix
 
 _MAX_DOCUMENTS = 40
@@ -21,7 +21,9 @@ _MAX_FACTOR = 1e5  # beyond it, float32 would leave more rounding error than sig
 
 @dataclass(frozen=True)
 class Damping:
-    long_documents: Rows | None = None
+    """The preconditioner. With no long documents it is the identity."""
+
+    long_documents: RowProducts | None = None
     inverse: Array | None = None
 
     @classmethod

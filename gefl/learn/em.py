@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gefl.learn.classifiers import Classifier, Trained
+from gefl.learn.classifiers import Classifier, FittedClassifier
 from gefl.learn.fit import NotConvergedWarning
 from gefl.learn.kernels import log_softmax
 from gefl.support.arrays import Array, Matrix
@@ -28,7 +28,9 @@ class Annealing:
 
 
 class EMResult(NamedTuple):
-    model: Trained
+    """The last model, and how EM ended."""
+
+    model: FittedClassifier
     objectives: list[float]
     """The log posterior after each epoch, at that epoch's temperature."""
     converged: bool
@@ -36,7 +38,7 @@ class EMResult(NamedTuple):
 
 def expectation_maximisation(
     classifier: Classifier,
-    first_model: Trained,
+    first_model: FittedClassifier,
     features: Matrix,
     known_labels: Array,
     unlabelled_weight: float = 1.0,

@@ -6,16 +6,17 @@ from numbers import Integral, Real
 from typing import Any, Self, get_args
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, check_scalar, validate_data
 
-from gefl.learn.fit import DEFAULT_STOPPING, NotConvergedWarning, as_features
-from gefl.learn.ge import Constraints, train_ge
+from gefl.learn.fit import DEFAULT_STOPPING, NotConvergedWarning, as_features, fit_linear
 from gefl.learn.lbfgs import Stopping
 from gefl.learn.linear import LinearModel
+from gefl.learn.terms import generalized_expectation
 from gefl.support.arrays import Array
-from gefl.text.constraint_weights import ConstraintWeighting
+from gefl.text.constraint_weights import ConstraintWeighting, constraint_weights
 
 _NO_Y = "fit never reads y"
 EXPECTED_FAILED_CHECKS = {
@@ -36,20 +37,21 @@ class GEClassifier(ClassifierMixin, BaseEstimator):
     Minimises the sum over constrained columns k of KL(targets[k] || mean prediction for the rows
     that have k), plus a Gaussian prior on the weights and the intercept.
 
-    Parameters
-    ----------
-    targets : mapping from column number to a distribution over the classes
-    variance : of the Gaussian prior
-    weighting : "presence" or "count"; how much a row counts toward a column's mean prediction
-    tol : stop when five iterations lower the objective by under this share each
-    max_iter : stop here with a ConvergenceWarning
+    Args:
+        targets: A mapping from a column's number to a distribution over the classes.
+        variance: Of the Gaussian prior.
+        weighting: "presence" or "count": how much a row counts toward a column's mean prediction.
+        tol: Stop when five iterations lower the objective by under this share each.
+        max_iter: Stop after so many iterations, with a `ConvergenceWarning`.
 
-    Attributes
-    ----------
-    coef_, intercept_ : (classes, features) and (classes,), also for two classes
-    classes_ : 0, 1, ... in the order of the distributions
-    objective_, n_iter_, converged_ : how the fit ended
-    unmatched_ : the constrained columns that no row has, which were passed over
+    Attributes:
+        coef_: (classes, features) weights, also for two classes.
+        intercept_: (classes,) intercepts.
+        classes_: 0, 1, ... in the order of the distributions.
+        objective_: The objective's value when the fit ended.
+        n_iter_: How many iterations the fit took.
+        converged_: Whether the objective had settled.
+        unmatched_: The constrained columns that no row has, which were ignored.
     """
 
     def __init__(
@@ -71,30 +73,28 @@ class GEClassifier(ClassifierMixin, BaseEstimator):
         self._check_settings()
         X = as_features(validate_data(self, X, accept_sparse="csr", dtype=np.float32))
         columns, targets = self._checked_targets()
-        constraints = Constraints.on_columns(X, columns, targets, self.weighting)
-        if (constraints.weights.data < 0).any():
+        holders = constraint_weights(sparse.csr_array(X[:, columns]), self.weighting)
+        if (holders.data < 0).any():
             raise ValueError("weighting='count' needs constrained columns with no negative value.")
-        self.unmatched_ = columns[constraints.weights.sum(axis=0) == 0]
+        self.unmatched_ = columns[holders.sum(axis=0) == 0]
         if len(self.unmatched_):
             warnings.warn(
                 f"No row has the constrained columns {self.unmatched_.tolist()}.", stacklevel=2
             )
 
+        rows = np.flatnonzero(np.diff(holders.indptr))  # The other rows have no gradient.
+        terms = [generalized_expectation(holders[rows], targets)]
+        stopping = Stopping(self.tol, self.max_iter)
         with warnings.catch_warnings(action="ignore", category=NotConvergedWarning):
-            fit = train_ge(
-                X, constraints, self.variance, stopping=Stopping(self.tol, self.max_iter)
-            )
+            fit = fit_linear(X[rows], targets.shape[1], terms, self.variance, stopping)
         if not fit.converged:
             message = f"No convergence in {fit.iterations} iterations. Raise max_iter or scale X."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
 
         self.classes_ = np.arange(targets.shape[1])
         self.coef_, self.intercept_ = fit.weights.T, fit.intercept
-        self.objective_, self.n_iter_, self.converged_ = (
-            fit.objective,
-            fit.iterations,
-            fit.converged,
-        )
+        self.objective_, self.n_iter_ = fit.objective, fit.iterations
+        self.converged_ = fit.converged
         return self
 
     def decision_function(self, X: Any) -> Array:

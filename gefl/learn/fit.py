@@ -43,13 +43,12 @@ def fit_linear(
 
     It minimises sum(terms) + (|weights|² + |intercept|²) / (2 variance).
 
-    Parameters
-    ----------
-    features : (documents, features), sparse or dense
-    n_classes : the number of columns of the logits
-    terms : loss terms from `gefl.learn.terms`, over all the documents' logits
-    variance : of the Gaussian prior
-    stopping : when to stop; a fit that is cut short raises a `NotConvergedWarning`
+    Args:
+        features: (documents, features), sparse or dense.
+        n_classes: The number of columns of the logits.
+        terms: Loss terms from `gefl.learn.terms`, over all the documents' logits.
+        variance: Of the Gaussian prior.
+        stopping: When to stop. A fit that is cut short gives a `NotConvergedWarning`.
     """
     features = as_features(features)
     space = smallest_space(features)
@@ -72,7 +71,7 @@ def fit_linear(
 
 
 def as_features(features: Matrix | Array) -> Matrix | Array:
-    """float32, and CSR if sparse; no copy if it already is."""
+    """Convert to float32, and to CSR if sparse. Nothing is copied if that is so already."""
     if sparse.issparse(features):
         return sparse.csr_array(features, dtype=np.float32)
     return np.asarray(features, np.float32)

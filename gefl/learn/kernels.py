@@ -11,6 +11,7 @@ _LOWEST_LOGIT = -40.0  # keeps float32 probabilities clear of zero and of slow s
 
 
 def softmax(logits: Array) -> Array:
+    """Each row as a distribution, in which no probability is exactly zero."""
     probabilities = _below_row_maximum(logits, _LOWEST_LOGIT)
     np.exp(probabilities, out=probabilities)  # numpy's exp is vectorised, numba's is not
     _normalise_rows(probabilities)
@@ -39,7 +40,7 @@ def through_softmax(probabilities: Array, gradient: Array) -> Array:
 
 @kernel
 def add_multiple(target: Array, multiple: float, source: Array) -> None:
-    """target += multiple * source, in one pass and with no temporary."""
+    """Do `target += multiple * source` in one pass, with no temporary array."""
     flat_target, flat_source, factor = target.reshape(-1), source.reshape(-1), np.float32(multiple)
     for at in range(len(flat_target)):
         flat_target[at] += factor * flat_source[at]

@@ -26,12 +26,16 @@ _RESOLUTION = 1e-4
 
 @dataclass(frozen=True)
 class Stopping:
+    """When the optimiser stops."""
+
     tolerance: float = 2e-4
     """Stop when the last five iterations lowered the objective by under this share each."""
     max_iterations: int = 1000
 
 
 class Minimum(NamedTuple):
+    """Where the optimiser stopped. `vector` is in the form of the space that it searched."""
+
     vector: Array
     objective: float
     iterations: int
@@ -59,7 +63,16 @@ def minimise(
     variance: float,
     stopping: Stopping,
 ) -> Minimum:
-    """Start from zero weights; `shape` is that of the logits."""
+    """Minimise the loss plus the Gaussian prior, from zero weights.
+
+    Args:
+        space: Holds the documents, and the form that vectors of weights take.
+        damping: The preconditioner.
+        loss: A function of the logits.
+        shape: (documents, classes), the shape of the logits.
+        variance: Of the Gaussian prior.
+        stopping: When to stop.
+    """
     logits = np.zeros(shape, np.float32)
     objective, logit_gradient = loss(logits)
     gradient = space.from_documents(logit_gradient)

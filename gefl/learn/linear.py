@@ -9,6 +9,8 @@ from gefl.support.arrays import Array, Matrix
 
 @dataclass(frozen=True)
 class LinearModel:
+    """Logits are `features @ weights + intercept`."""
+
     weights: Array
     """(features, classes), the layout in which a sparse product needs no copy."""
     intercept: Array

@@ -12,7 +12,7 @@ from gefl.support.arrays import Array, Matrix
 from gefl.support.product import multiply
 
 
-class Rows(NamedTuple):
+class RowProducts(NamedTuple):
     """A space's two products, for a few of its documents."""
 
     add: Callable[[Array, Array], None]
@@ -21,6 +21,8 @@ class Rows(NamedTuple):
 
 
 class Space(Protocol):
+    """The operations on vectors of weights that the optimiser needs."""
+
     def from_documents(self, coefficients: Array) -> Array:
         """The vector X'A for (documents, classes) coefficients A, where X has a column of ones."""
 
@@ -30,12 +32,13 @@ class Space(Protocol):
     def dot(self, left: Array, right: Array) -> float:
         """The inner product of the weights that two vectors stand for."""
 
-    def rows(self, rows: Array) -> Rows: ...
+    def rows(self, rows: Array) -> RowProducts: ...
 
     def model(self, vector: Array) -> LinearModel: ...
 
 
 def smallest_space(features: Matrix | Array) -> Space:
+    """The form in which vectors of weights for these features are shortest."""
     if isinstance(features, np.ndarray):
         return WeightSpace(features)
     frequencies = np.bincount(features.indices, minlength=features.shape[1])
@@ -75,14 +78,14 @@ class WeightSpace:
     def dot(self, left: Array, right: Array) -> float:
         return float(np.vdot(left, right))
 
-    def rows(self, rows: Array) -> Rows:
+    def rows(self, rows: Array) -> RowProducts:
         by_document = sparse.csr_array(self._by_document[rows])
         by_feature = by_document.T.tocsr()
 
         def add(vector: Array, coefficients: Array) -> None:
             vector += multiply(by_feature, coefficients)
 
-        return Rows(add, partial(multiply, by_document))
+        return RowProducts(add, partial(multiply, by_document))
 
     def model(self, vector: Array) -> LinearModel:
         weights = np.zeros((self._n_features, vector.shape[1]), np.float32)
@@ -114,7 +117,7 @@ class DocumentSpace:
     def dot(self, left: Array, right: Array) -> float:
         return float(np.vdot(left[0], right[1]))
 
-    def rows(self, rows: Array) -> Rows:
+    def rows(self, rows: Array) -> RowProducts:
         own = np.equal.outer(np.arange(len(self._diagonal)), rows).astype(np.float32)
         kernel = self.from_documents(own)[1]  # these columns of XX'
 
@@ -122,7 +125,7 @@ class DocumentSpace:
             vector[0, rows] += coefficients
             vector[1] += kernel @ coefficients
 
-        return Rows(add, lambda vector: vector[1, rows])
+        return RowProducts(add, lambda vector: vector[1, rows])
 
     def model(self, vector: Array) -> LinearModel:
         return LinearModel(self._features.T @ vector[0], vector[0].sum(axis=0))

@@ -152,6 +152,8 @@ def entropy(weight: float, rows: Array | slice = slice(None)) -> Term:
 
 
 def total(*terms: Term) -> Term:
+    """The sum of one or more terms."""
+
     def term(logits: Array) -> tuple[float, Array]:
         value, gradient = terms[0](logits)
         for other in terms[1:]:

@@ -9,6 +9,8 @@ from gefl.support.arrays import Array, Matrix
 
 @dataclass(frozen=True)
 class Associations:
+    """Labelled words, each with the classes that it points to."""
+
     columns: Array
     """(words,) the labelled columns of the document matrix."""
     classes: Array

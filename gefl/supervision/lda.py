@@ -1,4 +1,4 @@
-"""lda-features (section 4.1): the most prominent words of each topic, with no sight of labels."""
+"""Section 4.1's candidate words that need no labels: by LDA topic, or by frequency."""
 
 import math
 import warnings
@@ -18,7 +18,13 @@ _DOCUMENTS_PER_UPDATE = 500
 
 
 def lda_candidates(counts: Matrix, topics: int = 50, seed: int = 0) -> Array:
-    """Columns, round-robin over the topics by rank and without repeats."""
+    """The words' columns: each topic's first word, then each one's second, without repeats.
+
+    Args:
+        counts: (documents, words) the documents that LDA is fitted to.
+        topics: How many topics it finds.
+        seed: For its random start and the order of the documents.
+    """
     if not find_spec("gensim"):
         raise GeflError(
             "LDA needs gensim, which has no build for Python 3.14 or later. Use Python 3.11 to "
@@ -29,6 +35,7 @@ def lda_candidates(counts: Matrix, topics: int = 50, seed: int = 0) -> Array:
 
 
 def round_robin(word_given_topic: Array) -> Array:
+    """The columns of a (topics, words) array, by their best rank in any topic."""
     by_rank = np.argsort(-word_given_topic, axis=1, kind="stable").T.ravel()
     return by_rank[np.sort(np.unique(by_rank, return_index=True)[1])]
 
@@ -37,6 +44,14 @@ def frequency_candidates(counts: Matrix) -> Array:
     """The columns that occur, those in most documents first."""
     frequencies = document_frequencies(counts)
     return np.argsort(-frequencies, kind="stable")[: np.count_nonzero(frequencies)]
+
+
+def sampled_by_frequency(counts: Matrix, rng: np.random.Generator) -> Array:
+    """The columns that occur, drawn without replacement in proportion to their occurrences."""
+    occurrences = counts.sum(axis=0)
+    columns = np.flatnonzero(occurrences)
+    # Sorting exponential waiting times at these rates is the same as drawing one by one.
+    return columns[np.argsort(rng.exponential(1 / occurrences[columns]))]
 
 
 def _fit(counts: Matrix, topics: int, seed: int) -> Array:

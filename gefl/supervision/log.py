@@ -1,7 +1,9 @@
 """A study's log: a header, then one JSON line for each answer. Lines are only ever added."""
 
 import os
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Literal, Self
 
@@ -24,6 +26,8 @@ Kind = Literal["word", "document"]
 
 
 class Header(FileHeader, frozen=True):
+    """The first line of a log: who labelled which documents."""
+
     format: Literal["gefl-labelling-log"] = "gefl-labelling-log"
     dataset: str
     documents_digest: str
@@ -36,6 +40,8 @@ class Header(FileHeader, frozen=True):
 
 
 class Answer(BaseAnswer, frozen=True):
+    """The label that one word or document was given, and how long that took."""
+
     kind: Kind
     item: str | int
     """The word, or the document's number, from 0."""
@@ -52,23 +58,23 @@ class Answer(BaseAnswer, frozen=True):
 
 @dataclass(frozen=True)
 class Log:
+    """One annotator's answers, in the order in which they were given."""
+
     header: Header
     answers: tuple[Answer, ...] = ()
 
-    def of_kind(self, kind: Kind, within_seconds: float | None = None) -> list[Answer]:
-        """Words and documents each have their own clock, which starts at zero."""
-        answers, elapsed = [], 0.0
-        for answer in self.answers:
-            if answer.kind == kind:
-                elapsed += answer.seconds
-                if within_seconds is not None and elapsed > within_seconds:
-                    break
-                answers.append(answer)
-        return answers
+    def of_kind(self, kind: Kind) -> list[Answer]:
+        return [answer for answer in self.answers if answer.kind == kind]
 
-    def labels(self, kind: Kind, within_seconds: float | None = None) -> dict[str | int, str]:
+    def within(self, seconds: float, kinds: Collection[Kind]) -> "Log":
+        """The answers of these kinds that fit into `seconds`, which they share."""
+        answers = [answer for answer in self.answers if answer.kind in kinds]
+        ends = accumulate(answer.seconds for answer in answers)
+        return Log(self.header, tuple(answers[: sum(end <= seconds for end in ends)]))
+
+    def labels(self, kind: Kind) -> dict[str | int, str]:
         """Each item's class, by its last answer. Discarded items are left out."""
-        latest = {answer.item: answer.label for answer in self.of_kind(kind, within_seconds)}
+        latest = {answer.item: answer.label for answer in self.of_kind(kind)}
         return {item: label for item, label in latest.items() if label is not None}
 
     def seconds(self, kind: Kind) -> float:
@@ -79,11 +85,12 @@ class Log:
 
 
 def start_log(path: Path, header: Header) -> None:
+    """Write a log with no answers."""
     write_atomically(path, Log(header).to_bytes())
 
 
 def append_answer(path: Path, answer: Answer) -> None:
-    """Returns once the answer is on disk."""
+    """Add an answer to a log, and return once it is on disk."""
     with path.open("r+b") as file:
         file.seek(-1, os.SEEK_END)
         after_torn_line = file.read(1) != b"\n"
@@ -93,6 +100,7 @@ def append_answer(path: Path, answer: Answer) -> None:
 
 
 def read_log(path: Path) -> Log:
+    """Read and check a log's file."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise GeflError(f"{path}: over {MAX_BYTES >> 20} MB, the limit for a labelling log.")
@@ -102,6 +110,7 @@ def read_log(path: Path) -> Log:
 
 
 def parse_log(content: bytes, origin: str) -> Log:
+    """Check a log's content. Error messages call it `origin`."""
     first, *lines = split_lines(content)
     header = parse_header(first, Header, origin)
     answers = dict(parse_answers(lines, Answer, origin))

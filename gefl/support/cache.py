@@ -30,6 +30,7 @@ _STALE_SECONDS = 7 * 24 * 3600
 
 
 def cache_folder() -> Path:
+    """$GEFL_CACHE, or else the system's cache folder for gefl."""
     return Path(os.environ.get("GEFL_CACHE") or user_cache_path("gefl"))
 
 
@@ -48,7 +49,7 @@ def digest(*parts: Any) -> str:
 
 @cache
 def library_versions() -> dict[str, str]:
-    """Of those that are installed."""
+    """The versions of the numerical libraries that are installed."""
     from importlib.metadata import distributions  # slow, and most commands need none
 
     return {
@@ -58,6 +59,7 @@ def library_versions() -> dict[str, str]:
 
 @cache
 def code_digest() -> str:
+    """A hash of gefl's source and of the numerical libraries' versions."""
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     return digest(library_versions(), *(source.read_bytes() for source in sources))
 
@@ -73,12 +75,14 @@ def recall(key: str) -> Any | None:
 
 
 def remember(key: str, value: object) -> None:
+    """Store a value under `key`, if the cache can be written."""
     payload = pickle.dumps(value)
     with suppress(GeflError):  # a full or read-only cache costs time, not the result
         write_atomically(_entry(key), hashlib.sha256(payload).digest() + payload)
 
 
 def cached(key: str, compute: Callable[[], Value]) -> Value:
+    """The value stored under `key`, which is computed and stored first if there is none."""
     if (value := recall(key)) is None:
         remember(key, value := compute())
     return value

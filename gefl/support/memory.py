@@ -2,20 +2,15 @@
 
 import errno
 import os
-import re
 import sys
 
 _LEAST_BYTES = 900 * 2**20  # the libraries alone map nearly this much
-_M_ARENA_MAX = -8  # from glibc's malloc.h
 _FRUGAL_SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "2",
     "POLARS_MAX_THREADS": "2",
     "_RJEM_MALLOC_CONF": "background_thread:false,narenas:1,retain:false",  # polars' allocator
 }
-_REFUSED_ALLOCATION = re.compile(
-    "failed to map segment|(can't start new|spawn) thread|bad.alloc|allocate memory", re.IGNORECASE
-)
 
 
 def fit_address_space() -> None:
@@ -28,12 +23,9 @@ def fit_address_space() -> None:
         return
     if limit < _LEAST_BYTES:
         raise MemoryError
-    import ctypes
 
     for name, value in _FRUGAL_SETTINGS.items():
         os.environ.setdefault(name, value)
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(_M_ARENA_MAX, 1)
 
     import numpy as np
     from scipy.linalg.blas import dgemm
@@ -43,16 +35,16 @@ def fit_address_space() -> None:
 
 
 def is_out_of_memory(error: BaseException | None) -> bool:
-    """Libraries report it under many names, and wrap it in errors of their own."""
+    """Whether this error, or one that led to it, is a refused allocation."""
     return error is not None and (
         isinstance(error, MemoryError)
         or getattr(error, "errno", None) == errno.ENOMEM
-        or (not isinstance(error, ValueError) and bool(_REFUSED_ALLOCATION.search(str(error))))
         or is_out_of_memory(error.__context__)
     )
 
 
 def out_of_memory_message() -> str:
+    """What to tell the user, which depends on whether they set a limit."""
     if limit := _address_space_limit():
         return (
             f"Out of memory: `ulimit -v` allows {limit / 2**30:.1f} GB. Raise that limit, or use "

@@ -27,6 +27,7 @@ def read_yaml_node(path: Path) -> yaml.Node | None:
 
 
 def parse_yaml_node(source: bytes | str, origin: str) -> yaml.Node | None:
+    """The root node of some YAML, or None if it is empty. Messages call it `origin`."""
     if len(source) > MAX_BYTES:
         raise GeflError(f"{origin}: over {MAX_BYTES >> 20} MB, the limit for YAML. Check the path.")
     try:

@@ -1,5 +1,7 @@
-"""Snorkel's usual recipe, run by an interpreter that has it: one rule for each keyword, a
-LabelModel, then logistic regression on tf-idf. Reads texts and words as JSON; prints JSON.
+"""Snorkel's usual recipe, run by an interpreter that has Snorkel.
+
+It makes one rule for each keyword, fits a LabelModel, then logistic regression on tf-idf. It reads
+texts and words as JSON, and prints JSON.
 """
 
 import json

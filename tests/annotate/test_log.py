@@ -22,7 +22,7 @@ logs = st.lists(answers, min_size=1, max_size=4).map(lambda found: Log(HEADER, t
 def test_a_version_1_log_is_read_and_written_as_ever():
     log = read_log(VERSION_1)
     assert log.labels("word") == {"invoice": "billing", "1984": "faults"}
-    assert log.labels("word", within_seconds=3) == {"invoice": "billing"}
+    assert log.within(3, ["word"]).labels("word") == {"invoice": "billing"}
     assert log.labels("document") == {17: "faults"}
     assert log.to_bytes() == VERSION_1.read_bytes()
 

@@ -12,8 +12,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from gefl.corpora import download
-from gefl.corpora.named import load_corpus
+from gefl.corpora.download import remembering_failures
+from gefl.corpora.named import load_corpus, locate, pages_digest
 from gefl.corpora.sources import SOURCES, Size
 from gefl.support.errors import CorpusUnavailable, GeflError
 
@@ -44,15 +44,14 @@ def data(tmp_path, monkeypatch, empty_cache):
     (folder := tmp_path / "data").mkdir()
     monkeypatch.setenv("GEFL_DATA", str(folder))
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    monkeypatch.setattr(download, "_SECONDS_BEFORE_RETRIES", (0, 0))
     return folder
 
 
 @pytest.fixture
 def publish(monkeypatch, data):
-    def at(url, sha256=None):
-        counts = dict.fromkeys(GROUPS, 2)
-        small = replace(SOURCES["20-newsgroups"], url=url, sha256=sha256, expected=counts)
+    def at(url, sha256=None, mirrors=()):
+        counts, urls = dict.fromkeys(GROUPS, 2), (url, *mirrors) if url else ()
+        small = replace(SOURCES["20-newsgroups"], urls=urls, sha256=sha256, expected=counts)
         monkeypatch.setitem(SOURCES, "20-newsgroups", small)
 
     at(None)
@@ -67,12 +66,16 @@ def server():
             half = len(ARCHIVE) // 2
             body = {
                 "/good": ARCHIVE,
+                "/pages": httpd.pages,
                 "/flaky": ARCHIVE if len(httpd.requests) == 3 else ARCHIVE[:half],
                 "/truncated": ARCHIVE[:half],
                 "/corrupt": ARCHIVE[:half] + b"\0" * 8 + ARCHIVE[half + 8 :],
             }.get(self.path)
             self.send_response(200 if body else 404)
-            self.send_header("Content-Length", str(len(ARCHIVE) if body else 0))
+            self.send_header(
+                "Content-Length",
+                str(len(httpd.pages if self.path == "/pages" else ARCHIVE) if body else 0),
+            )
             self.end_headers()
             self.wfile.write(body or b"")
 
@@ -81,6 +84,7 @@ def server():
 
     with HTTPServer(("127.0.0.1", 0), Handler) as httpd:
         httpd.requests, httpd.url = [], f"http://127.0.0.1:{httpd.server_port}"
+        httpd.pages = b""
         threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
         yield httpd
         httpd.shutdown()
@@ -93,7 +97,46 @@ def test_downloads_once(server, publish):
     assert server.requests == ["/good"]
 
 
-def test_a_failed_download_is_tried_again(server, publish):
+def test_a_mirror_serves_when_the_first_address_is_dead(server, publish):
+    publish(f"{server.url}/missing", mirrors=[f"{server.url}/corrupt", f"{server.url}/good"])
+    assert len(load_corpus("20-newsgroups").documents) == 6
+    assert server.requests == ["/missing", "/corrupt", "/good"]
+
+
+def test_a_dead_address_is_remembered_only_within_a_run(server, publish):
+    publish(f"{server.url}/missing")
+    for n_runs in (1, 2):
+        with remembering_failures():
+            for name in ("20-newsgroups", "med-space"):
+                with pytest.raises(CorpusUnavailable, match="404"):
+                    load_corpus(name)
+        assert len(server.requests) == n_runs
+
+
+def test_a_download_with_no_checksum_must_have_the_right_pages(server, data, monkeypatch, tmp_path):
+    pages = {"webkb/course/x/a": b"<p>exam\n", "webkb/student/x/b": b"<p>my page\n"}
+    (tmp_path / "right.tar.gz").write_bytes(archive(pages))
+    source = replace(
+        SOURCES["webkb"],
+        urls=(f"{server.url}/pages",),
+        expected={"course": 1, "student": 1},
+        pages_digest=pages_digest(SOURCES["webkb"], tmp_path / "right.tar.gz"),
+    )
+    monkeypatch.setitem(SOURCES, "webkb", source)
+    server.pages = archive(pages | {"webkb/course/x/a": b"<p>edited\n"})
+    with pytest.raises(CorpusUnavailable, match="is not this corpus"):
+        load_corpus("webkb")
+    server.pages = archive({f"top/{name}": page + b"\r\n" for name, page in pages.items()})
+    assert load_corpus("webkb").labels == ["course", "student"]
+
+
+@pytest.mark.parametrize("name", [name for name in SOURCES if SOURCES[name].pages_digest])
+def test_real_corpora_have_their_pages_digest(name, need_corpus):
+    need_corpus(name)
+    assert pages_digest(SOURCES[name], locate(name)[0]) == SOURCES[name].pages_digest
+
+
+def test_a_transfer_that_breaks_off_is_tried_again(server, publish):
     publish(f"{server.url}/flaky")
     assert len(load_corpus("20-newsgroups").documents) == 6
     assert len(server.requests) == 3
@@ -121,7 +164,7 @@ def test_without_a_connection_it_says_what_to_put_where(publish, gefl):
         closed.bind(("127.0.0.1", 0))
         publish(f"http://127.0.0.1:{closed.getsockname()[1]}/file")
         message = gefl("data", "fetch", "med-space", status=2).stderr
-    assert "no connection. Get 20news-19997.tar.gz another way" in message
+    assert "no connection). Get 20news-19997.tar.gz another way" in message
 
 
 def test_an_archive_and_its_folder_read_alike(publish, data):

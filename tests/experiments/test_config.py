@@ -106,7 +106,7 @@ def test_a_config_extends_a_chain_of_others(tmp_path):
     assert found == {(method, 7, trial) for method in ("ge-fl", "mine") for trial in (0, 1)}
     assert cell.parts["trainer"].values["variance"] == 3
     assert cell.parts["reference"].part.name == "schapire"
-    assert (tmp_path / cell.data.words_file).resolve() == BUNDLED / "words/ng20.yaml"
+    assert (tmp_path / cell.data.words_file).resolve() == BUNDLED / "words/ng20-recalled.yaml"
     # The curves that the inherited figure and claims speak of are gone.
     assert "boosting" not in repr(experiment.config.claims)
     assert all(view.x != "labelled" for view in experiment.config.views)

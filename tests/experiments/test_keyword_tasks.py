@@ -1,6 +1,7 @@
 """The stress cases, the measures, and the trainers that read a words file."""
 
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,11 @@ from gefl.corpora.corpus import Corpus, LabelledText
 from gefl.corpora.sources import EXAMPLES
 from gefl.evaluation.confidence import confidence_metrics
 from gefl.experiments.cells import stress
+from gefl.experiments.cells.dataset import load_dataset
+from gefl.experiments.cells.run import Run
+from gefl.experiments.cells.split import split_dataset
 from gefl.experiments.cells.stress import STRESSES
+from gefl.experiments.config.experiment import load_experiment
 from gefl.supervision.words import words_from_mapping
 from gefl.support.errors import GeflError
 
@@ -91,6 +96,7 @@ def test_several_labels_are_scored_as_scikit_learn_does(config, tmp_path, ticket
     rows = experiments.run(path, out=tmp_path, jobs=1, measure="multi-label", keep=["predictions"])
     matched = experiments.load(tmp_path, "predictions").query("method == 'keyword-matching'")
     true, given = (matched[column].str.get_dummies() for column in ("label", "predicted"))
+    true, given = (table.drop(columns="", errors="ignore") for table in (true, given))
     for average in ("micro", "macro"):
         expected = f1_score(true, given, average=average)
         assert rows[f"{average}_f1"][0] == pytest.approx(expected, abs=1e-6)
@@ -147,3 +153,52 @@ def test_the_ablation_starts_from_the_saved_model(config, run):
     saved, whole, uncalibrated = rows["calibration_error"]
     assert saved == whole != uncalibrated
     assert rows["accuracy"].nunique() == 1
+
+
+def test_one_class_against_the_rest_is_rare_and_scored_by_itself(config, tmp_path):
+    corpus, words = stressed("one-against-rest")
+    (name,) = words.classes
+    assert corpus.classes == sorted([name, "other"]) and {k.label for k in words.keywords} == {name}
+    assert 0.009 < corpus.labels.count(name) / len(corpus.labels) < 0.051
+
+    settings = {"words_file": str(EXAMPLES / "words.yaml"), "associations": "file", "split": "none"}
+    settings |= {"stress": "one-against-rest", "measure": "one-class"}
+    views = [{"metric": "class_f1"}]
+    path = config(trials=1, settings=settings, methods=["keyword-matching"], views=views)
+    (row,) = experiments.run(path, out=tmp_path, jobs=1, keep=["predictions"]).itertuples()
+    given = experiments.load(tmp_path, "predictions")
+    true, flagged = given.label != "other", given.predicted != ""
+    assert row.class_f1 == pytest.approx(f1_score(true, flagged), abs=1e-5)
+    assert row.flagged_ratio == pytest.approx(flagged.sum() / true.sum(), abs=1e-5)
+
+
+def test_an_empty_catch_all_has_no_document():
+    corpus, words = stressed("empty-catch-all")
+    assert words.wordless_classes == ["other"] and corpus == CORPUS
+
+
+def test_labels_can_be_of_one_class_or_be_corrected_errors(config):
+    settings = {"words_file": str(EXAMPLES / "words.yaml"), "associations": "file", "split": "none"}
+    methods = {
+        "ge-fl": None,
+        "some": {
+            "trainer": "ge-fl",
+            "labelled": 9,
+            "sweep": {"labelled_from": ["one-class", "errors"]},
+        },
+    }
+    cells = load_experiment(config(trials=1, settings=settings, methods=methods)).cells
+    split = split_dataset(load_dataset(cells[0].data, Path()), cells[0])
+    first, one_class, errors = (Run(split, cell) for cell in cells)
+    assert np.unique_counts(one_class.task.labelled.labels).counts.tolist() == [9]
+    rows, labels = errors.task.labelled
+    assert len(rows) == 9 and not first.trained.chosen[rows, labels].any()
+
+
+def test_gefl_train_learns_only_from_the_words_that_its_row_names(config, run):
+    settings = {"words_file": str(EXAMPLES / "words.yaml"), "frequency_threshold": 5}
+    sweep = {"associations": ["file", "oracle"], "words": [1, 40]}
+    methods = {"gefl-train": {"recipe": "ge-fl"}}
+    rows = run(config(trials=1, settings=settings | {"sweep": sweep}, methods=methods))
+    assert (rows.accuracy > 0.6).tolist() == [False, True, False, True]
+    assert rows.accuracy[1] != rows.accuracy[3]

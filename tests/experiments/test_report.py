@@ -8,7 +8,7 @@ from scipy.stats import ttest_rel
 
 from gefl.experiments.presentation import Claim, View
 from gefl.experiments.reporting.claims import judge
-from gefl.experiments.reporting.report import save_results
+from gefl.experiments.reporting.report import as_text, save_results
 from gefl.experiments.reporting.tables import as_markdown, build_table
 from gefl.experiments.results import Manifest, Results
 
@@ -52,6 +52,17 @@ CURVE = {"against": {"method": "boost"}, "along": "n"}
             {"compare": "crossing"} | CURVE | EACH,
             [["a", "99"], ["b", "never, in the range run"]],
             "holds",
+        ),
+        ({"at_most": 0.7, "for_some": ["dataset"]}, [["a", "0.800 ✗"], ["b", "0.600"]], "holds"),
+        (
+            {"of": {}, "at_least": 0.65, "for_some": ["method"]} | EACH,
+            [
+                ["a, ge", "0.800"],
+                ["a, boost", "0.800"],
+                ["b, ge", "0.600 ✗"],
+                ["b, boost", "0.300 ✗"],
+            ],
+            "differs",
         ),
         ({"where": {"dataset": "c"}}, [], "not run"),
     ],
@@ -132,6 +143,55 @@ def test_version_1_results_are_redrawn(gefl, tmp_path):
     assert pd.read_csv(folder / "curve/summary.csv").trials.tolist() == [2, 2, 2]
 
 
+def test_version_2_results_are_redrawn(gefl, tmp_path):
+    folder = shutil.copytree(FIXTURES / "results-v2", tmp_path / "results")
+    gefl("report", folder)
+    assert pd.read_csv(folder / "curve/summary.csv").trials.tolist() == [2] * 4
+    assert pd.read_csv(folder / "curve/claims.csv").verdict.tolist() == ["within noise"]
+
+
+def test_files_for_a_paper(tmp_path):
+    runs = [(d, m, n, y + t / 100, str(t)) for d, m, n, y, _ in RUNS for t in range(3)]
+    config = {
+        "title": "R&D: 5% of {all}",
+        "datasets": {"a": {}, "b": {}},
+        "methods": {},
+        "labels": {"method": {"ge": "GE & co"}},
+        "views": [{"rows": ["dataset", "n"], "mean_row": True}, {"rows": ["dataset"], "name": "t"}],
+        "claims": [{"text": "=Over", "of": {"method": "ge"}, "at_least": 0.7} | EACH],
+    }
+    config["views"] += [
+        {"name": "down", "rows": ["method"], "columns": "dataset", "best": "lowest"}
+    ]
+    config["views"] += [{"kind": "figure", "name": "f", "x": "n"}]
+    save_results(found := results(runs, config=config), {}, tmp_path)
+
+    latex = (tmp_path / "t.tex").read_text()
+    assert r"\caption{R\&D: 5\% of \{all\}. Accuracy" in latex and r"dataset & GE \& co" in latex
+    assert r"b & \textbf{0.610 $\pm$ 0.010} & 0.310 $\pm$ 0.010 \\" in latex
+    assert latex.count("textbf") == 3  # The two methods tie on a.
+    assert (tmp_path / "x.tex").read_text().count("textbf") == 1  # Only the means have rivals.
+    assert (
+        r"boost & \textbf{0.810 $\pm$ 0.010} & \textbf{0.310" in (tmp_path / "down.tex").read_text()
+    )
+    assert "GE &amp; co" in (tmp_path / "f.svg").read_text()
+    assert as_text(found).startswith("R&D: 5%") and "\\" not in as_text(found)
+
+    claims = pd.read_csv(tmp_path / "claims.csv")
+    assert claims.claim.tolist() == ["'=Over"] * 2 and set(claims.verdict) == {"differs"}
+    assert claims.case_verdict.tolist() == ["holds", "differs"]
+    assert claims.loc[1, ["value", "low", "high"]].tolist() == pytest.approx(
+        [0.61, 0.5852, 0.6348], abs=1e-4
+    )
+
+
+def test_a_users_file_in_the_folder_is_not_replaced(gefl, config, tmp_path):
+    (tmp_path / "small").mkdir()
+    (tmp_path / "small/runs.csv").write_text("mine")
+    assert "Move it away" in gefl("run", config(), "--out", tmp_path, "--jobs", 1, status=2).stderr
+    assert (tmp_path / "small/runs.csv").read_text() == "mine"
+
+
 def test_someone_elses_readme_is_kept(gefl, tmp_path):
     folder = shutil.copytree(FIXTURES / "results-v1", tmp_path / "results")
     (folder / "README.md").write_text("mine")
@@ -139,7 +199,7 @@ def test_someone_elses_readme_is_kept(gefl, tmp_path):
     assert (folder / "README.md").read_text() == "mine"
 
 
-@pytest.mark.parametrize(("text", "message"), [("{", "damaged"), ('{"version": 3}', "newer gefl")])
+@pytest.mark.parametrize(("text", "message"), [("{", "damaged"), ('{"version": 99}', "newer gefl")])
 def test_damaged_or_newer_results(gefl, tmp_path, text, message):
     folder = shutil.copytree(FIXTURES / "results-v1", tmp_path / "results")
     (folder / "curve/manifest.json").write_text(text)

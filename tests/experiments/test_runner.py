@@ -9,14 +9,14 @@ import pandas as pd
 import pytest
 
 from gefl.corpora import download
-from gefl.corpora.sources import EXAMPLES
-from gefl.experiments import runner
+from gefl.corpora.sources import EXAMPLES, SOURCES
+from gefl.experiments.cells import run as running
 from gefl.experiments.cells.dataset import load_dataset
 from gefl.experiments.cells.run import Run
 from gefl.experiments.cells.split import split_dataset
+from gefl.experiments.cells.supervise import Labelled
 from gefl.experiments.config.experiment import load_experiment
 from gefl.experiments.parts import catalogue
-from gefl.learn.ge import Labelled
 from gefl.support import cache
 
 ON_EMBEDDINGS = {"similarity": None, "logistic-on-embeddings": {"labelled": 60}}
@@ -104,7 +104,6 @@ def test_a_failed_download_costs_only_its_own_rows(gefl, config, tmp_path, monke
 
     monkeypatch.setenv("GEFL_DATA", str(tmp_path))
     monkeypatch.setattr(download, "_attempt", refused)
-    monkeypatch.setattr(download, "_SECONDS_BEFORE_RETRIES", (0, 0))
     claims = [{"text": "a", "of": {}, "for_each": ["dataset"], "at_least": 0}]
     views = [{}, {"kind": "figure", "x": "method"}]
     nothing = config("nothing", datasets=["webkb"], claims=claims, views=views)
@@ -113,11 +112,64 @@ def test_a_failed_download_costs_only_its_own_rows(gefl, config, tmp_path, monke
     assert (
         "nothing, small" in gefl("run", nothing, some, "--out", out, "--jobs", 1, status=1).stderr
     )
-    assert len(attempts) == 6  # three for each file
+    assert attempts == [*SOURCES["webkb"].urls, *SOURCES["20-newsgroups"].urls]
     assert set(pd.read_csv(out / "small/runs.csv").dataset) == {"generated-tickets"}
     gefl("report", out)
     for name in ("webkb", "med-space", "ibm-mac"):
         assert f"{name} was not run" in (out / "README.md").read_text()
+
+
+@pytest.mark.parametrize("datasets", [["mine"], ["mine", "generated-tickets"]])
+def test_a_run_without_its_corpus_keeps_earlier_results(
+    gefl, run, config, tmp_path, monkeypatch, datasets
+):
+    attempts = []
+
+    def refused(url, *_):
+        attempts.append(url)
+        raise OSError("refused")
+
+    entries = {name: {"corpus": "generated-tickets"} for name in datasets}
+    paths = [config(name, datasets=entries, views=[{"name": "kept"}]) for name in ("one", "two")]
+    for path in paths:
+        run(path)
+    before = {path: path.read_bytes() for path in tmp_path.glob("out/*/*")}
+    monkeypatch.setenv("GEFL_DATA", str(tmp_path))
+    monkeypatch.setattr(download, "_attempt", refused)
+    options = "--out", tmp_path / "out", "--jobs", 1, "--set", "datasets.mine.corpus=webkb"
+    assert gefl("run", *paths, *options, status=1).stderr.count("left as they are") == 2
+    assert {path: path.read_bytes() for path in tmp_path.glob("out/*/*")} == before
+    assert attempts == list(SOURCES["webkb"].urls)
+
+
+def test_each_trial_has_its_own_topics_from_its_own_training_documents(config, tmp_path):
+    settings = {"features": "lda", "lda_topics": 8, "split": "study", "words": 20}
+    cells = load_experiment(config(settings=settings, methods=["vote"])).cells
+    dataset = load_dataset(cells[0].data, Path())
+    first, second = (split_dataset(dataset, cell) for cell in cells)
+    assert first.pool.lda_columns[:20].tolist() != second.pool.lda_columns[:20].tolist()
+    is_training = np.isin(np.arange(600), first.pool.rows)[:, np.newaxis]
+    without_test_texts = replace(dataset, counts=(dataset.counts * is_training).tocsr())
+    again = split_dataset(without_test_texts, cells[0]).pool.lda_columns
+    assert np.array_equal(again, first.pool.lda_columns)
+
+
+def test_a_row_names_only_the_settings_that_its_method_reads(run, config):
+    sweep = {"variance": [1, 2], "seconds": [10, 20], "words": [4, 20]}
+    methods = ["ge-fl", "vote", "naive-bayes"]
+    settings = {"frequency_threshold": 5, "labelled": 20, "sweep": sweep}
+    rows = run(config(trials=1, settings=settings, methods=methods))
+    assert "seconds" not in rows
+    named = rows.groupby("method")[["variance", "words", "trial"]].count().T.to_dict("list")
+    assert named == {"ge-fl": [4, 4, 4], "vote": [0, 2, 2], "naive-bayes": [0, 0, 1]}
+
+
+def test_a_tie_of_votes_can_go_to_the_class_with_most_words(run, config, tmp_path):
+    (tmp_path / "ties.csv").write_text("text,label\n" + "hello,a\n" * 90 + "xx yy zz,b\n" * 10)
+    (tmp_path / "w.yaml").write_text("a: [xx, yy]\nb: [zz]")
+    own = {"ties": {"documents": "ties.csv", "words_file": "w.yaml"}}
+    settings = {"associations": "file", "split": "none", "ties": "most-words"}
+    assert set(run(config(datasets=own, settings=settings, methods=["vote"])).accuracy) == {0.9}
 
 
 def test_rows_do_not_depend_on_jobs_or_neighbours(run, config, monkeypatch, tmp_path):
@@ -129,18 +181,19 @@ def test_rows_do_not_depend_on_jobs_or_neighbours(run, config, monkeypatch, tmp_
 
 
 def test_an_interrupted_run_resumes(run, gefl, config, empty_cache, monkeypatch, tmp_path):
-    run_cells, calls = runner.run_cells, []
+    outcome, calls = running._outcome, []
 
-    def interrupted_once(dataset, cells, keep):
-        calls.append(cells[0].trial)
-        if calls == [0, 1]:
+    def interrupted_once(run, keep):
+        calls.append((run.cell.trial, run.cell.method))
+        if len(calls) == 2:
             raise KeyboardInterrupt
-        return run_cells(dataset, cells, keep)
+        return outcome(run, keep)
 
-    monkeypatch.setattr(runner, "run_cells", interrupted_once)
+    monkeypatch.setattr(running, "_outcome", interrupted_once)
     gefl("run", config(), "--out", tmp_path / "out", "--jobs", 1, status=1)
     resumed = run(config())
-    assert calls == [0, 1, 1]
+    assert calls[:2] == [(0, "ge-fl"), (0, "vote")]
+    assert sorted(calls[2:]) == [(0, "vote"), (1, "ge-fl"), (1, "vote")]
     shutil.rmtree(empty_cache)
     pd.testing.assert_frame_equal(run(config()), resumed)
 
@@ -158,7 +211,7 @@ def test_cached_cells_outlive_no_change(run, config, tmp_path, monkeypatch, empt
     def edit(name, old, new):
         (tmp_path / name).write_text((tmp_path / name).read_text().replace(old, new, 1))
 
-    assert (cached_cells(), cached_cells(), cached_cells("--set", "lift=2")) == (0, 4, 0)
+    assert (cached_cells(), cached_cells(), cached_cells("--set", "words=5")) == (0, 4, 0)
     for change in (
         ("tickets.csv", ",account\n", ",billing\n"),
         ("tickets.csv", "parcel", "box"),

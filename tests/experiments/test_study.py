@@ -9,6 +9,11 @@ from scipy import sparse
 from gefl.annotate.protocol import Study, documents_digest, is_held_out
 from gefl.annotate.simulated import Skill, simulate
 from gefl.corpora.named import load_corpus
+from gefl.experiments.cells.run import Run
+from gefl.experiments.cells.split import split_dataset
+from gefl.experiments.cells.study import cells_for_logs
+from gefl.experiments.config.experiment import load_experiment
+from gefl.experiments.prepare import prepare
 from gefl.supervision.log import Answer, Header, Log, read_log
 from gefl.supervision.oracle import Oracle
 from gefl.text.vocabulary import Vocabulary
@@ -76,27 +81,73 @@ def test_simulated_errors_fall_on_the_doubtful_words():
     header = Header(dataset="", documents_digest="", classes=("a", "b"), annotator="")
     skill = Skill(document_labelling=1, feature_selection=1, feature_labelling=0.75)
     known = Study(counts, words, 0), header, Vocabulary(tuple(words)), Oracle(counts, labels, 2)
-    logs = [simulate(*known, skill, np.random.default_rng(seed)) for seed in range(30)]
+    strict = simulate(*known, skill, np.random.default_rng(0))
+    assert [answer.label is not None for answer in strict.answers] == list(
+        np.ceil(100 * purity) >= 75
+    )
+    logs = [simulate(*known, skill, np.random.default_rng(seed), "lift") for seed in range(30)]
     wrong = np.array([[answer.label == "b" for answer in log.answers] for log in logs])
     assert wrong.mean() == pytest.approx(0.25, abs=0.03)
     assert wrong[:, purity < 0.66].mean() > 0.7 and not wrong[:, purity > 0.92].any()
 
 
-def test_real_logs(run, gefl, study, tmp_path):
+@pytest.fixture
+def record(tmp_path):
+    """Write an annotator's log, in which each answer took ten seconds."""
     corpus = load_corpus("generated-tickets")
     (logs := tmp_path / "logs").mkdir()
 
-    def record(annotator, *answers):
+    def write(annotator, *answers, length=None):
         header = Header(
             dataset="tickets",
             documents_digest=documents_digest(corpus.texts),
             classes=sorted(set(corpus.labels), reverse=True),
             annotator=annotator,
+            length=length,
         )
         kinds = {str: "word", int: "document"}
         given = [Answer(kind=kinds[type(i)], item=i, label=c, seconds=10) for i, c in answers]
         (logs / f"{annotator}.jsonl").write_bytes(Log(header, tuple(given)).to_bytes())
 
+    return write
+
+
+WORDS = ("invoice", "billing"), ("parcel", "delivery"), ("password", "account")
+
+
+def whole_study(tickets):
+    return *WORDS, *((row, tickets[1][row]) for row in range(3))
+
+
+@pytest.mark.parametrize("trainer", ["ge-fl", "gefl-train"])
+def test_words_and_documents_of_one_log_share_the_time(record, study, tickets, trainer):
+    record("a", *whole_study(tickets), length=3)
+    methods = {trainer: {"associations": "log", "labelled": "log"}}
+    experiment = load_experiment(study(methods, logs="logs", sample_every=10))
+    (group,) = prepare(experiment, lambda jobs: iter(())).groups
+    cells = list(cells_for_logs(experiment.cells[0], group.dataset))
+    tasks = [Run(split_dataset(group.dataset, cell), cell).task for cell in cells]
+    sizes = [(len(task.words.keywords), len(task.labelled.rows)) for task in tasks]
+    assert sizes == [(1, 0), (2, 0), (3, 0), (3, 1), (3, 2), (3, 3)]
+
+
+def test_an_unfinished_log_counts_only_as_far_as_it_goes(
+    run, gefl, record, study, tickets, tmp_path
+):
+    record("whole", *whole_study(tickets), length=3)
+    path = study(CURVES, logs="logs", sample_every=10)
+    alone = run(path)
+    record("ada", *WORDS[:2], length=3)
+    both = run(path)
+    assert both.query("method == 'logistic'").values.tolist() == alone[3:].values.tolist()
+    assert both.query("annotator == 'ada'").seconds.tolist() == [10, 20]
+    gefl("report", tmp_path / "out")
+    said = "ada's study of generated-tickets is unfinished: 2 of 3 words and 0 of 3 documents."
+    assert said in (tmp_path / "out/README.md").read_text()
+
+
+def test_real_logs(run, gefl, study, record, tmp_path):
+    corpus, logs = load_corpus("generated-tickets"), tmp_path / "logs"
     record("a", ("invoice", "billing"), ("parcel", "delivery"), ("hi", None), (0, corpus.labels[0]))
     record("=b", ("invoice", "billing"), ("parcel", "faults"))
     option = "--set", f"logs={logs}"

@@ -8,10 +8,14 @@ from scipy.special import log_softmax, rel_entr, softmax
 from sklearn.linear_model import LogisticRegression
 
 from gefl.learn import terms
+from gefl.learn.estimator import GEClassifier
 from gefl.learn.fit import NotConvergedWarning, fit_linear
-from gefl.learn.ge import Constraints, Labelled, train_ge
 from gefl.learn.lbfgs import Stopping
 from gefl.learn.spaces import DocumentSpace, WeightSpace, smallest_space
+from gefl.methods.ge_fl import fit_ge
+from gefl.supervision.knowledge import gather_knowledge
+from gefl.supervision.words import Keyword, Words
+from gefl.text.vocabulary import Vocabulary
 
 TARGETS = 0.05 + 0.85 * np.eye(3)
 TIGHT = Stopping(1e-8)
@@ -49,11 +53,12 @@ def test_ge_reaches_the_slow_optimum(documents, shape, space, weighting):
     weights = counts[:, :3].toarray().astype(float)
     slow = slow_ge(counts, weights if weighting == "count" else 1.0 * (weights > 0), 0.5)
 
-    constraints = Constraints.on_columns(counts, np.arange(3), TARGETS, weighting)
-    fit = train_ge(counts, constraints, 0.5, stopping=TIGHT)
-    assert fit.objective == pytest.approx(slow.fun, rel=1e-4)
-    np.testing.assert_allclose(np.vstack([fit.weights, fit.intercept]).ravel(), slow.x, atol=3e-3)
-    assert train_ge(counts, constraints, 0.5).objective == pytest.approx(slow.fun, rel=5e-3)
+    targets = dict(enumerate(TARGETS))
+    fit = GEClassifier(targets, 0.5, weighting, tol=TIGHT.tolerance).fit(counts)
+    assert fit.objective_ == pytest.approx(slow.fun, rel=1e-4)
+    np.testing.assert_allclose(np.vstack([fit.coef_.T, fit.intercept_]).ravel(), slow.x, atol=3e-3)
+    by_default = GEClassifier(targets, 0.5, weighting).fit(counts)
+    assert by_default.objective_ == pytest.approx(slow.fun, rel=5e-3)
 
 
 @pytest.mark.parametrize("shape", [(45, 600), (300, 25)])
@@ -83,13 +88,19 @@ def test_a_few_huge_documents_do_not_end_the_fit_early(documents, shape):
 def test_words_labelled_documents_and_shares_add_up(documents):
     counts, labels = documents(60, 40)
     rows, shares = np.array([50, 4, 9]), np.array([0.6, 0.2, 0.2])
-    constraints = Constraints.on_columns(counts, np.arange(3), TARGETS)
+    vocabulary = Vocabulary([f"w{column}" for column in range(40)])
+    keywords = tuple(Keyword(f"w{column}", name) for column, name in enumerate("abc"))
+    named = {row: "abc"[labels[row]] for row in rows}
     for given in (None, shares):
-        fit = train_ge(counts, constraints, labelled=Labelled(rows, labels[rows]), shares=given)
+        known = {} if given is None else dict(zip("abc", given, strict=True))
+        knowledge = gather_knowledge(
+            Words(tuple("abc"), keywords, known, literal=True), vocabulary, named
+        )
+        fit = fit_ge(counts, counts, knowledge, label_weight=0.3, shares_strength=1)
         log_p = log_softmax(fit.logits(counts).astype(float), axis=1)
         present = counts[:, :3].toarray() > 0
         expected = present.T @ np.exp(log_p) / present.sum(axis=0)[:, None]
-        objective = rel_entr(TARGETS, expected).sum() - log_p[rows, labels[rows]].sum()
+        objective = rel_entr(TARGETS, expected).sum() - 0.3 * log_p[rows, labels[rows]].sum()
         objective += (np.sum(fit.weights**2) + np.sum(fit.intercept**2)) / 2
         objective += 0 if given is None else rel_entr(shares, np.exp(log_p).mean(axis=0)).sum()
         assert fit.objective == pytest.approx(objective, rel=1e-4)

@@ -6,7 +6,12 @@ from scipy import sparse
 from sklearn.metrics import mutual_info_score
 
 from gefl.supervision.associations import Associations
-from gefl.supervision.lda import frequency_candidates, lda_candidates, round_robin
+from gefl.supervision.lda import (
+    frequency_candidates,
+    lda_candidates,
+    round_robin,
+    sampled_by_frequency,
+)
 from gefl.supervision.oracle import Oracle
 from gefl.supervision.references import schapire, voted
 
@@ -105,3 +110,10 @@ def test_lda_is_seeded_and_finds_each_topics_main_word(tmp_path, monkeypatch):
     first = lda_candidates(counts, topics=2)
     monkeypatch.setenv("GEFL_CACHE", str(tmp_path))
     assert set(first[:2]) == {0, 4} and np.array_equal(first, lda_candidates(counts, topics=2))
+
+
+def test_words_are_drawn_in_proportion_to_their_occurrences():
+    counts, rng = sparse.csr_array([[6.0, 1, 0, 1], [0, 2, 0, 0]]), np.random.default_rng(0)
+    draws = np.array([sampled_by_frequency(counts, rng) for _ in range(3000)])
+    assert (np.sort(draws) == [0, 1, 3]).all()
+    np.testing.assert_allclose(np.bincount(draws[:, 0]) / 3000, [0.6, 0.3, 0, 0.1], atol=0.03)

@@ -1,5 +1,6 @@
 """Machines unlike a developer's: little memory, nowhere to write, forks, no gensim."""
 
+import importlib.util
 import subprocess
 import sys
 
@@ -36,15 +37,7 @@ def test_too_little_address_space_is_named(tmp_path):
     assert done.returncode == 2 and done.stderr.count("\n") == 1 and "ulimit -v" in done.stderr
 
 
-@pytest.mark.parametrize(
-    "error",
-    [
-        MemoryError(),
-        OSError(12, "?"),
-        RuntimeError("can't start new thread"),
-        ImportError("_ufuncs.so: failed to map segment from shared object"),
-    ],
-)
+@pytest.mark.parametrize("error", [MemoryError(), OSError(12, "?")])
 def test_running_out_of_memory_ends_with_one_message(gefl, monkeypatch, error):
     def run_out(**options):
         try:
@@ -63,6 +56,30 @@ def test_kernels_run_where_nothing_can_be_written(monkeypatch):
 
     monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
     assert compiled()(lambda number: number + 1)(1) == 2
+
+
+KERNEL = """
+from gefl.support.compiled import compiled
+
+@compiled()
+def successor(number):
+    return number + 1
+"""
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_truncated_cache_of_kernels_is_made_again(tmp_path, suffix):
+    (tmp_path / "kernel.py").write_text(KERNEL)
+
+    def successor():
+        spec = importlib.util.spec_from_file_location("kernel", tmp_path / "kernel.py")
+        spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+        return module.successor(1)
+
+    successor()
+    (file,) = tmp_path.rglob(f"*.{suffix}")
+    file.write_bytes(file.read_bytes()[:30])
+    assert successor() == 2 and file.stat().st_size > 30
 
 
 POOL = """

@@ -29,6 +29,8 @@ Draw = tuple[Log, ...]
 
 @dataclass(frozen=True)
 class Dataset:
+    """Labelled documents with their counts, and any words file and labelling logs."""
+
     key: str
     """Changes with anything that a cell could read from here."""
     corpus_digest: str
@@ -41,13 +43,12 @@ class Dataset:
     counts: Matrix
     texts: list[str]
     words: Words | None = None
-    lda_columns: Array | None = None
     logs: tuple[Draw, ...] = ()
     """Simulated annotators are drawn anew for each trial; real ones make a single draw."""
 
 
 def load_dataset(settings: DataSettings, folder: Path) -> Dataset:
-    """Paths in `settings` are relative to `folder`."""
+    """Read and count a dataset. Paths in `settings` are relative to `folder`."""
     corpus, written = _corpus(settings, folder)
     words = _words(settings, folder, corpus) if settings.words_file else None
     # The corpus is cut only now, since a part of it may lack one of the words' classes.
@@ -90,7 +91,7 @@ def load_dataset(settings: DataSettings, folder: Path) -> Dataset:
 
 
 def _corpus(settings: DataSettings, folder: Path) -> tuple[Corpus, dict[str, str]]:
-    """Also each text as a labelling log knows it, with any HTML still in it."""
+    """The corpus, and each text as it was written, since logs hold a digest of that form."""
     written: dict[str, str] = {}
     if settings.documents:
         path = folder / settings.documents

@@ -21,12 +21,16 @@ _OF_ANNOTATOR = ("accuracy", "seconds_per_item")
 _CONFIDENT = 0.5
 
 
-@measure("accuracy", (*_SCORES, "words_kept", "converged"))
+@measure("accuracy", (*_SCORES, "words_kept", "converged"), takes_several_labels=False)
 @measure("confidence", (*_SCORES, *CONFIDENCE_METRICS))
 @measure("multi-label", (*_SCORES, "micro_f1"))
-@measure("messy", (*_SCORES, "calibration_error", "confident_foreign", "rarest_share"))
+@measure(
+    "messy",
+    (*_SCORES, "calibration_error", "confident_foreign", "rarest_share"),
+    takes_several_labels=False,
+)
 def scores(run: Run) -> list[Row]:
-    """Documents that a stress case added are not scored."""
+    """Score the trainer's predictions, leaving out documents that a stress case added."""
     labels = run.split.test_labels
     is_real = slice(None) if labels.ndim == 2 else labels >= 0
     confidence = run.trained.probabilities.max(axis=1)
@@ -47,8 +51,26 @@ def scores(run: Run) -> list[Row]:
     return [row]
 
 
+@measure("one-class", ("class_f1", "flagged_ratio", "average_precision"))
+def one_class(run: Run) -> list[Row]:
+    """How well the first class of the words file is found among the other documents."""
+    from sklearn.metrics import average_precision_score  # It is slow to import.
+
+    column = run.split.pool.classes.index((run.split.pool.words or run.task.words).classes[0])
+    true, flagged = run.true[:, column], run.trained.chosen[:, column]
+    if not true.any():
+        return []
+    row: Row = {
+        "class_f1": 2 * np.sum(true & flagged) / (true.sum() + flagged.sum()),
+        "flagged_ratio": flagged.sum() / true.sum(),
+        "average_precision": average_precision_score(true, run.trained.probabilities[:, column]),
+    }
+    return [row]
+
+
 @measure("document-labelling", _OF_ANNOTATOR, reads="each log")
 def document_labelling(run: Run) -> list[Row]:
+    """The share of an annotator's document labels that are right."""
     pool = run.split.pool
     labels = logged_labels(pool, run.cell, "document")
     truth = run.split.oracle.labels(np.searchsorted(pool.rows, np.array(list(labels), int)))
@@ -57,12 +79,14 @@ def document_labelling(run: Run) -> list[Row]:
 
 @measure("feature-selection", _OF_ANNOTATOR, reads="each log")
 def feature_selection(run: Run) -> list[Row]:
+    """The share of the words that an annotator kept that are predictive of some class."""
     columns = _columns(run.split, logged_labels(run.split.pool, run.cell, "word"))
     return _annotator_row(run, "word", run.split.oracle.is_predictive(columns, PREDICTIVE_LIFT))
 
 
 @measure("feature-labelling", _OF_ANNOTATOR, reads="each log")
 def feature_labelling(run: Run) -> list[Row]:
+    """The share of the words that an annotator kept that got their most likely class."""
     labels = logged_labels(run.split.pool, run.cell, "word")
     return _annotator_row(run, "word", _is_majority_class(run.split, labels))
 
@@ -72,13 +96,14 @@ def agreement(run: Run) -> list[Row]:
     """For each word, the share of the annotators who gave it its true class."""
     right: Counter[tuple[str, str]] = Counter()
     pool = run.split.pool
-    for log in pool.logs:
+    logs = [log for log in pool.logs if log.of_kind("word")]
+    for log in logs:
         labels = log.labels("word")
         numbers = {word: pool.classes.index(label) for word, label in labels.items()}
         verdicts = zip(labels.items(), _is_majority_class(run.split, numbers), strict=True)
         right.update((str(word), label) for (word, label), is_right in verdicts if is_right)
     return [
-        {"word": word, "label": label, "accuracy": count / len(pool.logs)}
+        {"word": word, "label": label, "accuracy": count / len(logs)}
         for (word, label), count in right.items()
     ]
 
@@ -87,7 +112,7 @@ def _is_finished(run: Run) -> bool:
     settings, log = run.cell.settings, run.cell.log
     if log is None or settings.seconds is None:
         return True
-    return settings.seconds >= seconds_needed(settings, run.split.pool.logs[log])
+    return settings.seconds >= seconds_needed(run.cell, run.split.pool.logs[log])
 
 
 def _annotator_row(run: Run, kind: Kind, is_right: Array) -> list[Row]:

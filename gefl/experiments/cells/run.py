@@ -2,10 +2,9 @@
 
 import time
 import warnings
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import groupby
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,12 +12,13 @@ from threadpoolctl import threadpool_limits
 
 from gefl.experiments.cells.cell import Cell, random_numbers
 from gefl.experiments.cells.dataset import Dataset
-from gefl.experiments.cells.split import Split, Unlabelled, split_dataset, split_key
+from gefl.experiments.cells.split import Split, Unlabelled, split_dataset
 from gefl.experiments.cells.supervise import Task, checked_array, supervise
 from gefl.experiments.schema import as_key
 from gefl.learn.fit import NotConvergedWarning
 from gefl.supervision.knowledge import joined_labels
 from gefl.support.arrays import Array
+from gefl.support.cache import cached
 
 Row = dict[str, str | float]
 
@@ -36,6 +36,8 @@ Predictor = Callable[[Unlabelled], Array | Predicted]
 
 
 class Trained(NamedTuple):
+    """A trainer's predictions for the test documents, and how its fit went."""
+
     probabilities: Array
     """(test documents, classes)"""
     chosen: Array
@@ -52,7 +54,7 @@ class Run:
 
     @cached_property
     def task(self) -> Task:
-        return supervise(self.split.pool, self.split.oracle, self.cell)
+        return supervise(self.split, self.cell)
 
     @cached_property
     def true(self) -> Array:
@@ -87,20 +89,29 @@ class Run:
 
 
 class Outcome(NamedTuple):
+    """What a cell gives."""
+
     rows: list[Row]
     tables: dict[str, dict[str, Any]]
     """The columns of each of the `TABLES` that was asked for."""
 
 
-def run_cells(dataset: Dataset, cells: Sequence[Cell], keep: Collection[str]) -> list[Outcome]:
-    """What each cell gives, which depends on the dataset and that cell alone."""
-    outcomes = []
+def run_cells(
+    dataset: Dataset, cells: Mapping[str, Cell], keep: Collection[str]
+) -> dict[str, Outcome]:
+    """Run cells that share a split. Each is cached as it ends, so an interruption loses none.
+
+    Args:
+        dataset: Their dataset.
+        cells: The cells, by their keys in the cache.
+        keep: The names of the `TABLES` to make.
+    """
     with threadpool_limits(1):
-        for _, neighbours in groupby(cells, split_key):
-            sharing = list(neighbours)
-            split = split_dataset(dataset, sharing[0])
-            outcomes += [_outcome(Run(split, cell), keep) for cell in sharing]
-    return outcomes
+        split = split_dataset(dataset, next(iter(cells.values())))
+        return {
+            key: cached(key, partial(_outcome, Run(split, cell), keep))
+            for key, cell in cells.items()
+        }
 
 
 def _outcome(run: Run, keep: Collection[str]) -> Outcome:

@@ -7,9 +7,11 @@ from pydantic import (
     Field,
     NonNegativeFloat,
     NonNegativeInt,
+    PositiveFloat,
     PositiveInt,
 )
 
+from gefl.annotate.simulated import DOCUMENT_SECONDS, WORD_SECONDS
 from gefl.corpora.formats import PostPart
 from gefl.corpora.named import corpus_names
 from gefl.experiments.cells.stress import STRESSES
@@ -20,6 +22,7 @@ from gefl.text.constraint_weights import ConstraintWeighting
 from gefl.text.vocabulary import TextSettings
 
 Share = Annotated[float, Field(gt=0, lt=1)]
+Probability = Annotated[float, Field(ge=0, le=1)]
 PATH_SETTINGS = ("documents", "words_file", "logs", "simulated_annotators")
 
 
@@ -52,6 +55,7 @@ class DataSettings(Settings):
     stress_draw: NonNegativeInt = 0
     logs: str | None = None
     simulated_annotators: str | None = None
+    annotator_discard: Discard = "halfway"
 
 
 class RunSettings(Settings):
@@ -69,7 +73,14 @@ class RunSettings(Settings):
     weighting: ConstraintWeighting = "presence"
 
     labelled: NonNegativeInt | Literal["all", "log"] = 0
+    labelled_from: Literal["random", "one-class", "errors"] = "random"
     labelled_per_class: NonNegativeInt = 0
     class_shares: Literal["unknown", "uniform", "oracle"] = "unknown"
     seconds: NonNegativeFloat | None = None
     sample_every: Annotated[float, Field(ge=1)] | None = None
+
+    minutes: NonNegativeFloat | None = None
+    word_seconds: PositiveFloat = WORD_SECONDS
+    document_seconds: PositiveFloat = DOCUMENT_SECONDS
+    word_accuracy: Probability = 1.0
+    document_accuracy: Probability = 1.0

@@ -1,12 +1,16 @@
 """A dataset divided three ways: what a trainer may see, what the oracle knows, what is scored."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from gefl.annotate.protocol import is_held_out
-from gefl.experiments.cells.cell import Cell, random_numbers
+from gefl.experiments.cells.cell import Cell, random_numbers, random_seed
 from gefl.experiments.cells.dataset import Dataset
+from gefl.supervision.lda import lda_candidates
 from gefl.supervision.log import Log
 from gefl.supervision.oracle import Oracle
 from gefl.supervision.words import Words
@@ -34,18 +38,29 @@ class Pool(Unlabelled):
     classes: tuple[str, ...]
     vocabulary: Vocabulary
     words: Words | None
-    lda_columns: Array | None
     logs: tuple[Log, ...]
     weighting: ConstraintWeighting
     """How much a document counts toward a word's expectation."""
+    lda_topics: int
+    seed: int
+    """For any random numbers. Each trial has its own."""
+
+    @cached_property
+    def lda_columns(self) -> Array:
+        """The words' columns in lda-features' order. LDA is fitted to this pool on first use."""
+        return lda_candidates(self.counts, self.lda_topics, self.seed)
 
 
 @dataclass(frozen=True)
 class Split:
+    """One trial's division of a dataset."""
+
     pool: Pool
     oracle: Oracle
     test: Unlabelled
     test_labels: Array
+    interviews: dict[Hashable, Any] = field(default_factory=dict)
+    """The interactive loops begun on it, which cells with larger budgets continue."""
 
 
 def split_key(cell: Cell) -> tuple[object, ...]:
@@ -60,6 +75,8 @@ def split_key(cell: Cell) -> tuple[object, ...]:
 
 
 def split_dataset(dataset: Dataset, cell: Cell) -> Split:
+    """Divide the documents, and hand the training labels to the oracle."""
+
     def documents(rows: Array) -> tuple[Array, Matrix, list[str]]:
         return rows, dataset.counts[rows], [dataset.texts[row] for row in rows if dataset.texts]
 
@@ -74,16 +91,17 @@ def split_dataset(dataset: Dataset, cell: Cell) -> Split:
         classes=dataset.classes,
         vocabulary=dataset.vocabulary,
         words=dataset.words,
-        lda_columns=dataset.lda_columns,
         logs=dataset.logs[cell.trial % len(dataset.logs)] if dataset.logs else (),
         weighting=cell.settings.weighting,
+        lda_topics=cell.data.lda_topics,
+        seed=random_seed(cell.seed, "pool", cell.trial),
     )
     oracle = Oracle(pool.counts, dataset.labels[train], len(pool.classes), pool.weighting)
     return Split(pool, oracle, Unlabelled(*documents(test)), dataset.labels[test])
 
 
 def _masks(dataset: Dataset, cell: Cell) -> tuple[Array, Array]:
-    """Not stratified, since that would let labels shape the training set."""
+    """Which documents train, and which are scored. To stratify would let labels leak in."""
     n_documents = len(dataset.labels)
     match cell.settings.split:
         case "none":

@@ -8,9 +8,10 @@ import numpy as np
 
 from gefl.corpora.corpus import Corpus, LabelledText
 from gefl.corpora.named import load_corpus
-from gefl.supervision.knowledge import REST
+from gefl.supervision.knowledge import REST, catch_all_of
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array
+from gefl.support.errors import GeflError
 
 Stress = Callable[[Corpus, Words, np.random.Generator], tuple[Corpus, Words]]
 
@@ -21,6 +22,7 @@ _UNLISTED_SHARE = 1 / 3
 _AUTO_REPLY = "I am out of the office until Monday, and will answer your message when I return."
 _AUTO_REPLIES = 30
 _COPIES = 600
+_RARE = (0.01, 0.05)
 
 MARKS = {"(added)": -1, "(foreign)": -2}
 """What an added document has for a label, and for the number of its class. It is not scored."""
@@ -35,10 +37,12 @@ def skewed(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corp
 
 
 def few_documents(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corpus, Words]:
+    """A small random sample."""
     return sample(corpus, _FEW_DOCUMENTS, rng), words
 
 
 def one_keyword(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corpus, Words]:
+    """Each class keeps one of its keywords, chosen at random."""
     shuffled = [words.keywords[at] for at in rng.permutation(len(words.keywords))]
     chosen = {keyword.label: keyword for keyword in shuffled if not keyword.negative}
     return corpus, replace(words, keywords=tuple(chosen.values()))
@@ -92,11 +96,12 @@ def foreign_text(corpus: Corpus, words: Words, rng: np.random.Generator) -> tupl
 
 
 def auto_replies(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corpus, Words]:
+    """Identical out-of-office replies are added."""
     return _adding(corpus, [_AUTO_REPLY] * _AUTO_REPLIES, "(added)"), words
 
 
 def copies(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corpus, Words]:
-    """Of one document that has a keyword, if any has."""
+    """Copies of one document are added. It has a keyword, if any document has."""
     texts = sorted(
         (corpus.documents[row].text for row in rng.permutation(len(corpus.documents))),
         key=lambda text: not any(keyword.word in text for keyword in words.keywords),
@@ -109,10 +114,28 @@ def rare_class(
 ) -> tuple[Corpus, Words]:
     """A class with words keeps them, but is cut to this share of the documents."""
     with_words = [name for name in words.classes if name not in words.wordless_classes]
-    is_rare = np.equal(corpus.labels, rng.choice(with_words))
-    others = np.flatnonzero(~is_rare)
-    kept = rng.permutation(np.flatnonzero(is_rare))[: round(len(others) * share / (1 - share))]
-    return _rows(corpus, np.concatenate([others, kept])), words
+    return _cut_to_share(corpus, rng.choice(with_words), share, rng), words
+
+
+def one_against_rest(
+    corpus: Corpus, words: Words, rng: np.random.Generator
+) -> tuple[Corpus, Words]:
+    """One class keeps its words and 1% to 5% of the documents. All others become `other`."""
+    name = str(rng.choice([c for c in words.classes if c not in (*words.wordless_classes, REST)]))
+    documents = [d if d.label == name else d._replace(label=REST) for d in corpus.documents]
+    corpus = _cut_to_share(replace(corpus, documents=documents), name, rng.uniform(*_RARE), rng)
+    keywords = tuple(keyword for keyword in words.keywords if keyword.label == name)
+    described = {c: text for c, text in words.descriptions.items() if c == name}
+    return corpus, replace(
+        words, classes=(name,), keywords=keywords, shares={}, descriptions=described
+    )
+
+
+def empty_catch_all(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corpus, Words]:
+    """The words gain a catch-all, to which no document belongs."""
+    if catch_all_of(words) or REST in words.classes:
+        raise GeflError(f"{words.origin} has a catch-all already. Leave it out of this stress.")
+    return corpus, replace(words, classes=(*words.classes, REST))
 
 
 def _rearranged(change: Callable[[list[LabelledText]], list[LabelledText]]) -> Stress:
@@ -134,6 +157,8 @@ STRESSES: dict[str, Stress] = {
     "five-times": _rearranged(lambda documents: documents * 5),
     "rare-class": partial(rare_class, 0.01),
     "absent-class": partial(rare_class, 0),
+    "one-against-rest": one_against_rest,
+    "empty-catch-all": empty_catch_all,
     "reversed": _rearranged(lambda documents: documents[::-1]),
 }
 
@@ -141,6 +166,14 @@ STRESSES: dict[str, Stress] = {
 def sample(corpus: Corpus, size: int, rng: np.random.Generator) -> Corpus:
     """Up to `size` documents, in their order."""
     return _rows(corpus, rng.permutation(len(corpus.documents))[:size])
+
+
+def _cut_to_share(corpus: Corpus, name: str, share: float, rng: np.random.Generator) -> Corpus:
+    """Drop random documents of one class, until it has at most this share."""
+    is_rare = np.equal(corpus.labels, name)
+    others = np.flatnonzero(~is_rare)
+    kept = rng.permutation(np.flatnonzero(is_rare))[: round(len(others) * share / (1 - share))]
+    return _rows(corpus, np.concatenate([others, kept]))
 
 
 def _adding(corpus: Corpus, texts: list[str], mark: str) -> Corpus:

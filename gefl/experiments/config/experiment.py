@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gefl.experiments.cells import audits, measures, selectors, trainers  # noqa: F401 - register
+# Importing these registers the built-in parts.
+from gefl.experiments.cells import audits, measures, selectors, strategies, trainers  # noqa: F401
 from gefl.experiments.cells.cell import Cell
 from gefl.experiments.config.consistency import check_cell, misnamed
 from gefl.experiments.config.files import ConfigFile, merged, read_config, with_ancestors
@@ -22,6 +23,8 @@ from gefl.support.errors import GeflError
 
 @dataclass(frozen=True)
 class Experiment:
+    """A checked config with its cells."""
+
     name: str
     folder: Path
     """What the config's paths are relative to."""
@@ -75,7 +78,7 @@ def _checked_presentation(config: Config, own: ConfigFile, cells: list[Cell]) ->
 
     inherited = config.model_fields_set - set(own.data)
     if found := problem(
-        **{k: getattr(config, k) for k in {"paper", "views", "claims"} - inherited}
+        **{k: getattr(config, k) for k in {"paper", "labels", "views", "claims"} - inherited}
     ):
         raise GeflError(found)
     return {

@@ -20,6 +20,8 @@ Keys = dict[Any, Any]
 
 
 class ConfigFile(NamedTuple):
+    """A config's content, with its YAML nodes for the line numbers in messages."""
+
     path: Path
     node: yaml.Node | None
     data: Keys
@@ -41,7 +43,7 @@ def read_config(given: Path, child: Path | None = None) -> ConfigFile:
 
 
 def with_ancestors(own: ConfigFile) -> list[ConfigFile]:
-    """The most distant first."""
+    """The file and those that it extends, the most distant first."""
     files = [own]
     while (parent := files[0].data.get("extends")) is not None:
         child = files[0].path

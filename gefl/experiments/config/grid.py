@@ -1,7 +1,7 @@
 """A config becomes cells. Layers apply in order: settings, dataset, method, --set."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import product
 from typing import Any, TypeVar
@@ -10,6 +10,7 @@ from gefl.corpora.named import corpus_names
 from gefl.experiments.cells.cell import Cell
 from gefl.experiments.cells.settings import DataSettings, RunSettings
 from gefl.experiments.config.model import Config, Layer
+from gefl.experiments.config.relevance import unread_settings
 from gefl.experiments.parts import Catalogue, Choice, Part, Role, Settings
 from gefl.experiments.schema import validated
 from gefl.support.errors import GeflError, did_you_mean
@@ -17,19 +18,19 @@ from gefl.support.errors import GeflError, did_you_mean
 MAX_CELLS = 200_000
 DEFAULT_PARTS = {"features": "oracle", "reference": "voted", "measure": "accuracy"}
 
-_SETTINGS_BEHIND = {
-    "words": "features shown associations lift discard words words_per_class",
-    "counts": "stop_list numbers min_length min_documents literal",
-    "targets": "reference",
-    "labelled": "labelled labelled_per_class",
-    "shares": "class_shares",
-}
-"""What a trainer may need or use, with the settings that have no effect if it does not."""
-
-Kind = TypeVar("Kind", bound=Settings)
+SomeSettings = TypeVar("SomeSettings", bound=Settings)
 
 
 def grid(config: Config, forced: Layer, parts: Catalogue) -> list[Cell]:
+    """Make a cell for each dataset, method, swept value and trial.
+
+    A sweep applies only to the cells that read its setting.
+
+    Args:
+        config: The checked config.
+        forced: The settings that --set forces on every cell.
+        parts: The parts that the config may name.
+    """
     cells: list[Cell] = []
     forced_values, forced_sweep = forced.given()
     for dataset, method in product(config.datasets, config.methods):
@@ -41,16 +42,26 @@ def grid(config: Config, forced: Layer, parts: Catalogue) -> list[Cell]:
         fixed |= forced_values
         swept |= forced_sweep
         refuse_oversized(len(cells) + trials.stop * math.prod(map(len, swept.values())))
-        firsts = []
+
+        distinct: dict[str, Cell] = {}
+        never_read = set().union(*config.methods[method].given())
         for values in product(*swept.values()):
             varied = dict(zip(swept, values, strict=True))
-            firsts.append(_cell(dataset, method, DEFAULT_PARTS | fixed | varied, parts))
-            cells += [replace(firsts[-1], varied=varied, seed=config.seed, trial=t) for t in trials]
-        _refuse_unread(config.methods[method], firsts, parts)
+            cell = _cell(dataset, method, DEFAULT_PARTS | fixed | varied, parts)
+            never_read &= (unread := unread_settings(cell, parts))
+            cell = _without(unread, replace(cell, varied=varied, seed=config.seed))
+            distinct.setdefault(repr(cell.varied), cell)
+        # Shared settings may be meant for other methods, and --set may switch a method's own off.
+        if never_read and not (forced_values or forced_sweep):
+            raise GeflError(
+                f"methods.{method}: this method does not read {min(never_read)}. Remove it."
+            )
+        cells += [replace(cell, trial=trial) for cell in distinct.values() for trial in trials]
     return cells
 
 
 def refuse_oversized(n_cells: int) -> None:
+    """Raise if an experiment has too many cells."""
     if n_cells > MAX_CELLS:
         raise GeflError(
             f"the grid has over {MAX_CELLS:,} cells, the limit for one experiment. "
@@ -70,7 +81,7 @@ def _merge(*layers: Layer) -> tuple[dict[str, Any], dict[str, list[Any]]]:
 def _cell(dataset: str, method: str, values: dict[str, Any], parts: Catalogue) -> Cell:
     """A dataset's name stands for its corpus, and a method's for its trainer, unless one is set."""
 
-    def picked(kind: type[Kind]) -> Kind:
+    def picked(kind: type[SomeSettings]) -> SomeSettings:
         own = {name: values[name] for name in kind.model_fields if name in values}
         return validated(kind, own, f"method {method} on {dataset}")
 
@@ -84,47 +95,36 @@ def _cell(dataset: str, method: str, values: dict[str, Any], parts: Catalogue) -
             f"datasets.{dataset}: not a named corpus, and it sets neither corpus nor documents"
         )
         values["corpus"] = _named(dataset, corpus_names(), problem)
-    data, settings = picked(DataSettings), picked(RunSettings)
-    values = (
-        settings.model_dump(exclude_none=True) | values
-    )  # for a part that reads one of these too
-    chosen: dict[Role, Choice] = {}
-    if choose("measure").reads == "a model":
+    if has_trainer := parts["measure"][values["measure"]].reads == "a model":
         if "trainer" not in values:
             problem = f"methods.{method}: not a trainer's name, and it sets no trainer"
             values["trainer"] = _named(method, parts["trainer"], problem)
-        if (trainer := choose("trainer")).needs == "words":
-            if settings.associations == "oracle":
-                choose("features")
-            if "targets" in trainer.uses:
-                choose("reference")
+        if parts["trainer"][values["trainer"]].needs == "text":
+            values.setdefault("associations", "file")
+    data, settings = picked(DataSettings), picked(RunSettings)
+    values = settings.model_dump(exclude_none=True) | values  # A part may read these too.
+
+    chosen: dict[Role, Choice] = {}
+    choose("measure")
+    if has_trainer:
+        trainer = choose("trainer")
+        if values.get("strategy"):
+            choose("strategy")
+        elif trainer.needs != "documents" and settings.associations == "oracle":
+            choose("features")
+        if trainer.needs == "words" and "targets" in trainer.uses:
+            choose("reference")
     return Cell(dataset, method, data, settings, chosen)
+
+
+def _without(unread: set[str], cell: Cell) -> Cell:
+    """The cell with the settings that it does not read at their defaults, and out of its row."""
+    read = {name: value for name, value in cell.settings if name not in unread}
+    varied = {name: value for name, value in cell.varied.items() if name not in unread}
+    return replace(cell, settings=RunSettings.model_construct(**read), varied=varied)
 
 
 def _named(name: str, valid: Collection[str], problem: str) -> str:
     if name not in valid:
         raise GeflError(f"{problem}. {did_you_mean(name, valid)}")
     return name
-
-
-def _refuse_unread(layer: Layer, cells: list[Cell], parts: Catalogue) -> None:
-    """Shared settings may be for other methods, but a method's own must have an effect."""
-
-    def of_parts(named: Mapping[str, Part]) -> set[str]:
-        return {name for part in named.values() for name in part.settings.model_fields}
-
-    behind = {use: set(names.split()) for use, names in _SETTINGS_BEHIND.items()}
-    behind["words"] |= of_parts(parts["features"])
-    behind["targets"] |= of_parts(parts["reference"])
-    optional = of_parts(parts["trainer"]).union(of_parts(parts["measure"]), *behind.values())
-    for cell in cells:
-        for choice in cell.parts.values():
-            optional -= set(choice.values)
-        if cell.needs:
-            uses = [cell.needs, *cell.parts["trainer"].part.uses, "counts" * (cell.needs != "text")]
-            optional = optional.difference(*(behind.get(use, ()) for use in uses))
-    fixed, swept = layer.given()
-    if unread := sorted(optional.intersection(fixed | swept)):
-        raise GeflError(
-            f"methods.{cells[0].method}: its trainer does not read {unread[0]}. Remove it."
-        )

@@ -43,6 +43,8 @@ AnyLayer = TypeVar("AnyLayer", bound=Layer)
 
 
 class Config(Presentation, Generic[AnyLayer]):
+    """A whole config file. docs/configs.md describes each key."""
+
     extends: str | None = None
     plugins: list[str] = []
     seed: NonNegativeInt = 0
@@ -58,7 +60,8 @@ def layer_model(parts: Catalogue) -> type[Layer]:
     """A layer that takes the settings of these parts, so that a mistake is found at its line."""
     kinds: dict[str, list[Any]] = defaultdict(list)
     for role, named in parts.items():
-        kinds[role].append(Annotated[str, one_of(named)])
+        choice: Any = Annotated[str, one_of(named)]
+        kinds[role].append(choice | None if role == "strategy" else choice)
     owners: list[type[Settings]] = [DataSettings, RunSettings]
     owners += [part.settings for named in parts.values() for part in named.values()]
     for owner in dict.fromkeys(owners):

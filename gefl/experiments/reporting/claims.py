@@ -8,34 +8,50 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from gefl.experiments.presentation import Claim
-from gefl.experiments.reporting.tables import Table
+from gefl.experiments.reporting.tables import ReportTable
 from gefl.experiments.results import Results, select
 from gefl.support.arrays import Array
+from gefl.support.spreadsheet import inert_text
 
 _MARKS = {"holds": "", "within noise": " ≈", "differs": " ✗"}
 """A case's verdicts, from the best to the worst."""
+_RANK = list(_MARKS).index
+CLAIM_COLUMNS = (
+    "claim", "verdict", "case", "value", "low", "high", "case_verdict", "test", "published",
+    "simulated",
+)  # fmt: skip
 
 
 class Case(NamedTuple):
-    """A claim's number for one dataset, or whatever else its `for_each` names."""
+    """A claim's number for one dataset, or whatever else `for_each` and `for_some` name."""
 
     name: str
     value: float
     interval: tuple[float, float] | None
     """95%, over the trials; None if they do not vary."""
     verdict: str
+    group: str = ""
+    """The part of its name that `for_each` gives. One case of each group must pass."""
 
 
 class Judgement(NamedTuple):
+    """A claim with its cases."""
+
     claim: Claim
     cases: list[Case]
     simulated: bool
 
     @property
+    def by_group(self) -> dict[str, str]:
+        """The verdict of each group, which is that of its best case."""
+        worst_first = sorted(self.cases, key=lambda case: -_RANK(case.verdict))
+        verdicts = {case.group: case.verdict for case in worst_first}
+        return {case.group: verdicts[case.group] for case in self.cases}
+
+    @property
     def outcome(self) -> str:
-        """The worst case's verdict, or 'not run'."""
-        verdicts = [case.verdict for case in self.cases]
-        return max(verdicts, key=list(_MARKS).index, default="not run")
+        """The worst group's verdict, or 'not run'."""
+        return max(self.by_group.values(), key=_RANK, default="not run")
 
     @property
     def verdict(self) -> str:
@@ -44,8 +60,9 @@ class Judgement(NamedTuple):
 
     @property
     def holds_on_average(self) -> bool:
-        """Whether every case's number passes the test, its interval aside."""
-        return all(_verdict(self.claim, case.value, case.value) == "holds" for case in self.cases)
+        """Whether the numbers pass the test, their intervals aside."""
+        passing = (c for c in self.cases if _verdict(self.claim, c.value, c.value) == "holds")
+        return {case.group for case in passing} == set(self.by_group)
 
     @property
     def test(self) -> str:
@@ -54,9 +71,10 @@ class Judgement(NamedTuple):
         subject = str(claim.along) if claim.compare == "crossing" else subject
         bounds = {"≥": claim.at_least, "≤": claim.at_most}
         stated = [f"{sign} {bound:g}" for sign, bound in bounds.items() if bound is not None]
-        return f"{subject} {' and '.join(stated)}"
+        some = f", for some {' and '.join(claim.for_some)}" * bool(claim.for_some)
+        return f"{subject} {' and '.join(stated)}{some}"
 
-    def table(self) -> Table:
+    def table(self) -> ReportTable:
         lines = [
             [
                 case.name,
@@ -65,9 +83,22 @@ class Judgement(NamedTuple):
             ]
             for case in self.cases
         ]
-        header = [", ".join(self.claim.for_each).replace("_", " "), "ours", "95% interval"]
-        shown = slice(not self.claim.for_each, 2 + any(case.interval for case in self.cases))
-        return Table(header[shown], [line[shown] for line in lines], [])
+        columns = [*self.claim.for_each, *self.claim.for_some]
+        header = [", ".join(columns).replace("_", " "), "ours", "95% interval"]
+        shown = slice(not columns, 2 + any(case.interval for case in self.cases))
+        return ReportTable(header[shown], [line[shown] for line in lines])
+
+    def records(self) -> list[dict[str, object]]:
+        """A row of claims.csv for each case; one with no numbers if the claim was not run."""
+        claim = self.claim
+        shared = {"claim": inert_text(claim.text), "verdict": self.outcome}
+        shared |= {"published": inert_text(claim.paper), "test": self.test}
+        rows: list[dict[str, object]] = [
+            {"case": case.name, "value": case.value, "case_verdict": case.verdict}
+            | dict(zip(("low", "high"), case.interval or (), strict=False))
+            for case in self.cases
+        ]
+        return [row | shared | {"simulated": self.simulated} for row in rows or [{}]]
 
     def _number(self, value: float) -> str:
         if self.claim.compare == "crossing":
@@ -80,13 +111,14 @@ class Judgement(NamedTuple):
 def judge(claim: Claim, results: Results) -> Judgement:
     """Compute a claim's number for each of its cases that has rows, and test it."""
     rows, cases = select(results.rows, claim.where), []
-    if not rows.empty and {*claim.for_each, claim.metric, claim.along or "trial"} <= {*rows}:
-        names = rows[claim.for_each].drop_duplicates()
-        for at in names.to_dict("records") if claim.for_each else [{}]:
+    columns = [*claim.for_each, *claim.for_some]
+    if not rows.empty and {*columns, claim.metric, claim.along or "trial"} <= {*rows}:
+        for at in rows[columns].drop_duplicates().to_dict("records") if columns else [{}]:
             # A method that does not vary along a column takes part in each of its cases.
             own = select(rows, {key: [value, ""] for key, value in at.items()})
-            cases.append(_case(", ".join(at.values()), claim, own, results.manifest.keys))
-    return Judgement(claim, [case for case in cases if case], results.manifest.simulated)
+            if case := _case(", ".join(at.values()), claim, own, results.manifest.keys):
+                cases.append(case._replace(group=", ".join(at[key] for key in claim.for_each)))
+    return Judgement(claim, cases, results.manifest.simulated)
 
 
 def _case(name: str, claim: Claim, rows: pd.DataFrame, keys: list[str]) -> Case | None:
@@ -169,13 +201,14 @@ def _crossing(curve: pd.Series, level: float) -> float:
 
 
 def _speed_up(ours: pd.Series, theirs: pd.Series) -> float:
+    """How many times further `theirs` must go to reach a point of `ours`, at most."""
     end = theirs.index.max()
     ratios = (min(end, _crossing(theirs, ours[x])) / x for x in ours.index if x > 0)
     return float(max(ratios, default=math.nan))
 
 
 def _interval(values: Array, n_trials: int, on_log_scale: bool) -> tuple[float, float] | None:
-    """The jackknife's, from the estimate and then those without each trial.
+    """The jackknife's 95% interval. `values` are the estimate, then those without each trial.
 
     For a difference of means this is exactly the paired t interval.
     """

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from itertools import cycle
 from typing import Any
 
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
-from gefl.experiments.presentation import View
+from gefl.experiments.presentation import Presentation, View
 from gefl.experiments.results import Results, select
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart; markers serve in greyscale.
@@ -41,20 +42,25 @@ _STYLE: Any = {
     "lines.linewidth": 1.4,
     "lines.markersize": 3.5,
     "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "gefl",
     "text.parse_math": False,
 }
+# With no dates or versions in them, the same rows give the same bytes.
+_METADATA = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 def render_figure(results: Results, view: View) -> dict[str, bytes]:
-    """The file's content for each of 'png' and 'pdf'; nothing if no row is left to draw."""
+    """The file's content for 'png', 'pdf' and 'svg'; nothing if no row is left to draw."""
     rows = select(results.rows, view.where)
     if rows.empty or not {view.x, view.colour, *view.panels} <= {*rows}:
         return {}
     files = {}
     with mpl.rc_context(_STYLE):
         figure = _draw(results, rows, view)
-        # Without dates, the same rows give the same bytes.
-        for kind, metadata in (("png", {"Software": None}), ("pdf", {"CreationDate": None})):
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")  # One layout serves all the formats.
+        for kind, metadata in _METADATA.items():
             figure.savefig(file := io.BytesIO(), format=kind, dpi=150, metadata=metadata)
             files[kind] = file.getvalue()
     return files
@@ -68,7 +74,7 @@ def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
         colour=rows[view.colour],
         dashes=rows.get(view.dashes, ""),
     )
-    styles = _styles(rows, view)
+    styles, label = _styles(rows, view), results.presentation.label
 
     panels = list(rows.groupby(view.panels, sort=False))
     n_columns = min(3, len(panels))
@@ -78,16 +84,18 @@ def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
     first_of: dict[str, Axes] = {}
     for number, (names, panel) in enumerate(panels):
         axes = figure.add_subplot(n_rows, n_columns, number + 1)
-        _title_panel(
-            axes, ", ".join(names), {results.caveats.get(d) for d in panel["dataset"].unique()}
-        )
+        caveats = {results.caveats.get(dataset) for dataset in panel["dataset"].unique()}
+        _title_panel(axes, ", ".join(map(label, view.panels, names)), caveats)
         if (first := first_of.setdefault(names[0], axes)) is not axes:
             axes.sharey(first)  # such as one dataset's annotators
         for key, line in panel.groupby(["colour", "dashes"], sort=False):
             _draw_line(axes, line, styles[key], view)
         _label_axes(axes, panel, view, is_first_column=number % n_columns == 0)
 
-    legend = {_line_name(view, *key): Line2D([], [], **style) for key, style in styles.items()}
+    legend = {
+        _line_name(results.presentation, view, *key): Line2D([], [], **style)
+        for key, style in styles.items()
+    }
     if _runs_out(rows, view):
         legend["after the last answer"] = Line2D([], [], color="#555555", ls=(0, (1, 2)), lw=2)
     if rows["paper"].notna().any():
@@ -130,8 +138,15 @@ def _styles(rows: pd.DataFrame, view: View) -> dict[tuple[str, str], dict[str, A
     return styles
 
 
-def _line_name(view: View, colour: str, dash: str) -> str:
-    return f"{view.dashes}: {dash}, {view.colour}: {colour}" if view.dashes else colour
+def _line_name(presentation: Presentation, view: View, colour: str, dash: str) -> str:
+    """The labels of a line's values. A bare number or truth value follows its column's name."""
+    names = []
+    for column, value in (view.dashes, dash), (view.colour, colour):
+        if column and value:
+            label = presentation.label(column, value)
+            is_bare = re.fullmatch(r"[-+.e\d]+|true|false|null", label)
+            names.append(f"{column.replace('_', ' ')} {label}" if is_bare else label)
+    return ", ".join(names)
 
 
 def _runs_out(rows: pd.DataFrame, view: View) -> bool:
@@ -174,7 +189,8 @@ def _title_panel(axes: Axes, title: str, caveats: set[str | None]) -> None:
 def _label_axes(axes: Axes, rows: pd.DataFrame, view: View, is_first_column: bool) -> None:
     axes.set_xlabel(view.x_label or str(view.x).replace("_", " "))
     if is_first_column:
-        axes.set_ylabel("error" if view.as_error else view.metric.replace("_", " "))
+        metric = "error" if view.as_error else view.metric.replace("_", " ")
+        axes.set_ylabel(view.y_label or metric)
     if view.log_x:
         axes.set_xscale("log")
         ticks = sorted(rows["x"][rows["x"] > 0].unique())

@@ -1,16 +1,17 @@
 """Write an experiment's folder, and the README that gathers a folder of them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
+import pandas as pd
 from filelock import FileLock
 
 from gefl.experiments.presentation import View
-from gefl.experiments.reporting.claims import Judgement, judge
-from gefl.experiments.reporting.tables import as_markdown, build_table, dataset_notes
+from gefl.experiments.reporting.claims import CLAIM_COLUMNS, Judgement, judge
+from gefl.experiments.reporting.tables import as_markdown, as_plain_text, build_table, dataset_notes
 from gefl.experiments.results import Results, load_results, result_folders
 from gefl.supervision.log import Log
 from gefl.support.atomic import write_atomically, write_together
@@ -25,15 +26,16 @@ _HEADINGS = {
 }
 _CASES_NAMED = 2
 _KEY = """\
-Every verdict is computed from the rows. A number's 95% interval is paired over the trials. A claim
-**holds** if that interval passes its test in every case, **differs** (✗) if it fails in any,
-and is otherwise **within noise** (≈). Bands are one standard deviation over the trials."""
+Every verdict is computed from the rows. A number's 95% interval is paired over the trials. A case
+**holds** if that interval passes the test, **differs** (✗) if all of it fails, and is otherwise
+**within noise** (≈). A claim gets the verdict of its worst case, or of its best where the test
+says "for some". Bands are one standard deviation over the trials."""
 
 
 def save_results(
     results: Results, logs: Mapping[str, Log], folder: Path, tables: Mapping[str, str] | None = None
 ) -> None:
-    """Replaces what an earlier run wrote there, and nothing else.
+    """Write an experiment's folder, replacing what an earlier run wrote there and nothing else.
 
     Args:
         results: The rows, from which the summary and the views are drawn.
@@ -45,9 +47,15 @@ def save_results(
     files |= {f"logs/{name}": log.to_bytes() for name, log in logs.items()}
     files |= tables or {}
     manifest = results.manifest.model_copy(update={"files": sorted(files)})
-    files["runs.csv"] = results.runs.to_csv(index=False, float_format="%.6g", lineterminator="\n")
+    files["runs.csv"] = as_csv(results.runs)
     files["manifest.json"] = manifest.model_dump_json(indent=1) + "\n"
     with writing_to(folder):
+        taken = [name for name in files if (folder / name).exists()]
+        if taken and not (folder / "manifest.json").exists():
+            raise GeflError(
+                f"{folder / taken[0]} is there already, in a folder that holds no results of gefl. "
+                "Move it away, or choose another place with --out. Finished cells are kept."
+            )
         outdated = {folder / name for name in _written_before(folder) if name not in files}
         write_together({folder / name: content for name, content in files.items()})
         for path in list(folder.rglob("*")):
@@ -57,7 +65,7 @@ def save_results(
 
 @contextmanager
 def writing_to(folder: Path) -> Iterator[None]:
-    """Another process that wants the folder waits, so that their files never mix."""
+    """Lock a folder. Another process that wants it waits, so that their files never mix."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock"):
@@ -97,13 +105,18 @@ def as_text(results: Results) -> str:
         for view in results.presentation.views
         if view.kind != "figure"
     ]
-    parts = [_title(results)]
+    parts = [as_plain_text(_title(results))]
     for view, table in tables:
-        parts += [as_markdown(view.title), table.markdown().strip()]
+        parts += [as_plain_text(view.title), table.text(as_plain_text)]
     if not tables:
-        parts += dataset_notes(results, results.runs)
-    parts += [part for judgement in _judgements(results) for part in _claim(judgement)]
+        parts += map(as_plain_text, dataset_notes(results, results.runs))
+    parts += [part for each in _judgements(results) for part in _claim(each, as_plain_text)]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    """The one form of every CSV file in a results folder."""
+    return table.to_csv(index=False, float_format="%.6g", lineterminator="\n")
 
 
 def _judgements(results: Results) -> list[Judgement]:
@@ -124,21 +137,24 @@ def _named_views(results: Results) -> list[tuple[str, View]]:
 
 
 def _derived_files(results: Results) -> dict[str, str | bytes]:
-    summary = results.summary().to_csv(index=False, float_format="%.6g", lineterminator="\n")
-    files: dict[str, str | bytes] = {"summary.csv": summary}
+    files: dict[str, str | bytes] = {"summary.csv": as_csv(results.summary())}
+    if records := [row for judgement in _judgements(results) for row in judgement.records()]:
+        files["claims.csv"] = as_csv(pd.DataFrame(records, columns=CLAIM_COLUMNS))
     for name, view in _named_views(results):
         if view.kind == "figure":
-            from gefl.experiments.reporting.figures import render_figure  # slow to import
+            from gefl.experiments.reporting.figures import render_figure  # It is slow to import.
 
             files |= {f"{name}.{kind}": data for kind, data in render_figure(results, view).items()}
         else:
-            table = build_table(results, view)
-            files |= {f"{name}.md": table.markdown(), f"{name}.tex": table.latex()}
+            table, experiment = build_table(results, view), results.manifest.name
+            label = name if name.startswith(experiment) else f"{experiment}-{name}"
+            files[f"{name}.md"] = table.text(as_markdown) + "\n"
+            files[f"{name}.tex"] = table.latex(_title(results, view.title), label)
     return files
 
 
-def _title(results: Results) -> str:
-    title = as_markdown(results.presentation.title or results.manifest.name)
+def _title(results: Results, own: str = "") -> str:
+    title = own or results.presentation.title or results.manifest.name
     return title + " (simulated)" * results.manifest.simulated
 
 
@@ -178,8 +194,8 @@ def _in_brief(judgements: list[Judgement], outcome: str) -> str:
 
 def _exceptions(judgement: Judgement) -> str:
     """The cases that cause its outcome, in brackets, unless all do."""
-    cases, outcome = judgement.cases, judgement.outcome
-    causes = [case.name for case in cases if case.verdict == outcome]
+    cases, outcome = judgement.by_group, judgement.outcome
+    causes = [name for name, verdict in cases.items() if verdict == outcome]
     if len(causes) == len(cases):
         return ""
     problem = "fails" if outcome == "differs" else "unclear"
@@ -190,11 +206,11 @@ def _exceptions(judgement: Judgement) -> str:
     return f" ({problem} on {' and '.join(causes)})"
 
 
-def _claim(judgement: Judgement) -> list[str]:
+def _claim(judgement: Judgement, escape: Callable[[str], str]) -> list[str]:
     claim = judgement.claim
     published = f"Published: {claim.paper}. " * bool(claim.paper)
-    text = as_markdown(f"{claim.text}. {published}Test: {judgement.test}.")
-    table = judgement.table().markdown().strip() if judgement.cases else ""
+    text = escape(f"{claim.text}. {published}Test: {judgement.test}.")
+    table = judgement.table().text(escape) if judgement.cases else ""
     return [f"**{judgement.verdict}**: {text}", table]
 
 
@@ -202,18 +218,18 @@ def _section(results: Results, judgements: list[Judgement], path: Path, relative
     def link(name: str) -> str:
         return quote((relative / name).as_posix())
 
-    parts = [f"## {_title(results)}", as_markdown(results.presentation.description)]
+    parts = [f"## {as_markdown(_title(results))}", as_markdown(results.presentation.description)]
     if overrides := results.manifest.overrides:
         parts.append(as_markdown(f"Run with --set {' --set '.join(overrides)}."))
     for name, view in _named_views(results):
         if view.kind != "figure":
             parts.append(view.title and f"**{as_markdown(view.title)}**")
-            parts.append(build_table(results, view).markdown().strip())
+            parts.append(build_table(results, view).text(as_markdown))
         elif (path / f"{name}.png").exists():
             parts.append(f"![{as_markdown(view.title or name)}]({link(f'{name}.png')})")
     notes = map(as_markdown, dataset_notes(results, results.runs))
     parts += [note for note in notes if note not in "".join(parts)]
-    parts += [part for judgement in judgements for part in _claim(judgement)]
-    files = ("runs.csv", "summary.csv", "manifest.json")
+    parts += [part for judgement in judgements for part in _claim(judgement, as_markdown)]
+    files = ["runs.csv", "summary.csv", *["claims.csv"] * bool(judgements), "manifest.json"]
     parts.append("Data: " + ", ".join(f"[{name}]({link(name)})" for name in files) + ".")
     return "\n\n".join(filter(None, parts))

@@ -12,7 +12,7 @@ from gefl.encoder.runtime import DEFAULT_ENCODER, load_encoder
 from gefl.experiments.cells.run import Predicted, Predictor
 from gefl.experiments.cells.split import Unlabelled
 from gefl.experiments.cells.supervise import Task
-from gefl.experiments.cells.trainers.inputs import one_hot, tf_idf
+from gefl.experiments.cells.trainers.inputs import tf_idf
 from gefl.experiments.parts import Settings, trainer
 from gefl.support.arrays import Array, unit_length
 
@@ -20,17 +20,23 @@ _COSINE_TO_LOGIT = 10  # it changes no label
 
 
 class Encoded(Settings):
+    """Names the encoder, whose weights then join the cache's key."""
+
     encoder: str = DEFAULT_ENCODER
 
     def cache_key(self) -> str:
-        return super().cache_key() + load_encoder(self.encoder).weights_digest
+        return super().cache_key() + load_encoder(self.encoder).fingerprint
 
 
 class Supervised(Settings):
+    """scikit-learn's C, the inverse strength of the penalty."""
+
     c: PositiveFloat = 1.0
 
 
 class OnEmbeddings(Encoded):
+    """Adds scikit-learn's C, the inverse strength of the penalty."""
+
     c: PositiveFloat = 10.0
 
 
@@ -49,8 +55,7 @@ def keyword_matching(task: Task) -> Predictor:
 def similarity(task: Task, settings: Encoded) -> Predictor:
     """The cosine between a document and a class's name and keywords, both sides centred."""
     pool, encoder = task.pool, load_encoder(settings.encoder)
-    assert pool.words
-    keywords = [keyword for keyword in pool.words.keywords if not keyword.negative]
+    keywords = [keyword for keyword in task.words.keywords if not keyword.negative]
 
     def class_vector(name: str) -> Array:
         own = [keyword.word for keyword in keywords if keyword.label == name] or [name]
@@ -98,7 +103,7 @@ def _supervised(
     task: Task, model: Any, features: Any, features_of: Callable[[Unlabelled], Any]
 ) -> Predictor:
     """A scikit-learn classifier. With several labels, a class is fitted against the rest."""
-    labels, has_class = task.labelled.labels, one_hot(task).astype(bool)
+    labels, has_class = task.labelled.labels, task.one_hot.astype(bool)
 
     def logits(documents: Any, targets: Array, n_targets: int) -> Array:
         seen, scores = np.unique(targets), np.full((documents.shape[0], n_targets), -np.inf)

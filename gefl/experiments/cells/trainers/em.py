@@ -8,7 +8,7 @@ from pydantic import PositiveFloat, PositiveInt, model_validator
 from gefl.experiments.cells.run import Predictor
 from gefl.experiments.cells.settings import Share
 from gefl.experiments.cells.supervise import Task
-from gefl.experiments.cells.trainers.inputs import Represent, Representation, one_hot, predictor
+from gefl.experiments.cells.trainers.inputs import Represent, Representation, predictor
 from gefl.experiments.parts import trainer
 from gefl.learn import classifiers, em
 from gefl.support.arrays import Array
@@ -16,12 +16,16 @@ from gefl.text.weighting import Weighting
 
 
 class Bayes(Representation):
+    """The defaults are those of LingPipe's EM tutorial."""
+
     document_length: PositiveFloat | None = 9.0
     first_word_prior: PositiveFloat = 0.1
     class_prior: PositiveFloat = 0.005
 
 
 class EM(Bayes):
+    """Adds the classifier that EM retrains, and its schedule."""
+
     classifier: Literal["naive-bayes", "logistic"] = "naive-bayes"
     word_prior: PositiveFloat = 0.001
     variance: PositiveFloat = 1.0
@@ -42,22 +46,24 @@ class EM(Bayes):
 
 @trainer("naive-bayes", "documents", uses=["labelled"])
 def naive_bayes(task: Task, settings: Bayes) -> Predictor:
+    """Supervised multinomial naive Bayes, which is EM's first model."""
     represent = _length_normalised(task, settings)
     features = represent(task.pool.counts[task.labelled.rows])
     train = classifiers.NaiveBayes(features, settings.first_word_prior, settings.class_prior)
-    return predictor(train(one_hot(task)).predict_proba, represent)
+    return predictor(train(task.one_hot).predict_proba, represent)
 
 
 @trainer("em", "documents", uses=["labelled"])
 def em_from_documents(task: Task, settings: EM) -> Predictor:
+    """EM whose first model learns from the labelled documents."""
     return _em(task, settings, _known_labels(task))
 
 
 @trainer("em-from-words", "words", uses=["labelled"])
 def em_from_words(task: Task, settings: EM) -> Predictor:
-    """The first model learns from the documents that have a vote."""
+    """EM whose first model learns from the documents that have a vote."""
     votes = task.associations.votes(task.pool.counts)
-    votes[task.labelled.rows] = one_hot(task)
+    votes[task.labelled.rows] = task.one_hot
     return _em(task, settings, votes / np.maximum(1, votes.sum(axis=1, keepdims=True)))
 
 
@@ -87,7 +93,7 @@ def _em(task: Task, settings: EM, first_labels: Array) -> Predictor:
 
 def _known_labels(task: Task) -> Array:
     known = np.zeros((len(task.pool.rows), len(task.pool.classes)), np.float32)
-    known[task.labelled.rows] = one_hot(task)
+    known[task.labelled.rows] = task.one_hot
     return known
 
 

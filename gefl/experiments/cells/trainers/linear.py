@@ -1,27 +1,35 @@
 """GE-FL, its baselines and the other sums of loss terms."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from gefl.experiments.cells.run import Predictor
+from gefl.experiments.cells.split import Unlabelled
 from gefl.experiments.cells.supervise import Task
-from gefl.experiments.cells.trainers.inputs import Represent, Representation, one_hot, predictor
-from gefl.experiments.parts import trainer
+from gefl.experiments.cells.trainers.inputs import Represent, Representation, predictor
+from gefl.experiments.parts import Settings, trainer
 from gefl.learn import terms
-from gefl.learn.classifiers import without_empty
 from gefl.learn.fit import fit_linear
-from gefl.learn.ge import Constraints, train_ge
 from gefl.learn.lbfgs import Stopping
-from gefl.methods.constraints import loss_terms
+from gefl.methods.constraints import SHARES_STRENGTH, document_terms
+from gefl.methods.ge_fl import LABEL_WEIGHT, fit_ge
 from gefl.support.arrays import Array, Matrix
 from gefl.text.constraint_weights import constraint_weights
 
 _GUIDES = ("targets", "labelled", "shares")
 
 
+class Voting(Settings):
+    """Whether a tie goes to a random class, or to the one with most labelled words."""
+
+    ties: Literal["random", "most-words"] = "random"
+
+
 class Linear(Representation):
+    """The settings of every linear model: its prior, and when its fit stops."""
+
     variance: PositiveFloat = 1.0
     tolerance: NonNegativeFloat = Stopping.tolerance
     max_iterations: PositiveInt = Stopping.max_iterations
@@ -32,35 +40,59 @@ class Linear(Representation):
 
 
 class WithShares(Linear):
-    shares_strength: PositiveFloat = 10.0
+    """Adds the strength of label regularization."""
+
+    shares_strength: PositiveFloat = SHARES_STRENGTH
 
 
-class Entropy(WithShares):
+class WithEntropy(WithShares):
+    """Adds the total weight of the unlabelled documents, beside that of the labelled ones."""
+
     entropy_weight: NonNegativeFloat = 0.2
 
 
-class Squared(WithShares):
+class WithWords(WithShares):
+    """Adds the weight of a labelled document, beside a labelled word's 1."""
+
+    label_weight: PositiveFloat = LABEL_WEIGHT
+
+
+class Squared(WithWords):
+    """Adds the strength of a word's squared distance."""
+
     strength: PositiveFloat = 1.0
 
 
 class Ranges(Squared):
+    """Adds the distance from a target that costs nothing."""
+
     margin: Annotated[float, Field(ge=0, lt=1)] = 0.05
 
 
 @trainer("ge-fl", "words", _GUIDES)
-def ge_fl(task: Task, settings: WithShares) -> Predictor:
+def ge_fl(task: Task, settings: WithWords) -> Predictor:
     """Section 3."""
     return _ge(task, settings, settings.represent(task))
 
 
 @trainer("vote", "words", uses=())
-def vote(task: Task) -> Predictor:
+def vote(task: Task, settings: Voting) -> Predictor:
     """Baseline 1."""
-    return lambda documents: task.associations.soft_labels(documents.counts)
+    sizes = task.associations.classes.sum(axis=0)
+
+    def predict(documents: Unlabelled) -> Array:
+        shares = task.associations.soft_labels(documents.counts)
+        if settings.ties == "random":
+            return shares
+        # The nudge is too small to outweigh one vote.
+        nudged = shares * (1 + 1e-4 * sizes / max(1, sizes.max()))
+        return nudged / nudged.sum(axis=1, keepdims=True)
+
+    return predict
 
 
 @trainer("ge-labelled-words-only", "words", _GUIDES)
-def ge_on_labelled_words(task: Task, settings: WithShares) -> Predictor:
+def ge_on_labelled_words(task: Task, settings: WithWords) -> Predictor:
     """Baseline 2: no other word has a weight."""
     represent = settings.represent(task)
     return _ge(task, settings, lambda counts: represent(counts)[:, task.associations.columns])
@@ -76,8 +108,8 @@ def logistic_on_votes(task: Task, settings: Linear) -> Predictor:
 @trainer("ge-squared", "words", _GUIDES)
 def ge_squared(task: Task, settings: Squared) -> Predictor:
     """GE-FL with squared distance in place of KL divergence."""
-    loss = terms.squared_expectation(_weights(task), task.targets, settings.strength)
-    return _linear(task, settings, [loss, *_document_terms(task, settings)])
+    loss = terms.squared_expectation(_holders(task), task.targets, settings.strength)
+    return _with_documents(task, settings, loss, settings.label_weight)
 
 
 @trainer("ge-ranges", "words", _GUIDES)
@@ -86,76 +118,63 @@ def ge_ranges(task: Task, settings: Ranges) -> Predictor:
     is_own = task.associations.classes
     low = np.where(is_own, task.targets - settings.margin, np.nan)
     high = np.where(is_own, np.nan, task.targets + settings.margin)
-    loss = terms.expectation_ranges(_weights(task), low, high, settings.strength)
-    return _linear(task, settings, [loss, *_document_terms(task, settings)])
+    loss = terms.expectation_ranges(_holders(task), low, high, settings.strength)
+    return _with_documents(task, settings, loss, settings.label_weight)
 
 
 @trainer("posterior-regularization", "words", _GUIDES)
 def posterior_regularization(task: Task, settings: Squared) -> Predictor:
-    """Divergence is summed over the documents, so a word's strength counts for each of its own."""
-    weights = _weights(task)
-    strengths = settings.strength * weights.sum(axis=0)
-    loss = terms.posterior_regularization(weights, task.targets, strengths)
-    return _linear(task, settings, [loss, *_document_terms(task, settings)])
+    """Ganchev et al. (2010). A word's strength counts once for each document that holds it."""
+    holders = _holders(task)
+    strengths = settings.strength * holders.sum(axis=0)
+    loss = terms.posterior_regularization(holders, task.targets, strengths)
+    return _with_documents(task, settings, loss, settings.label_weight)
 
 
 @trainer("logistic", "documents", uses=["labelled", "shares"])
 def logistic(task: Task, settings: WithShares) -> Predictor:
     """Supervised, with label regularization where class shares are given."""
-    if task.shares is None:
-        return _linear(task, settings, [terms.likelihood(_labels(task))], rows=task.labelled.rows)
-    return _linear(task, settings, _document_terms(task, settings))
+    return _ge(task, WithWords(**dict(settings), label_weight=1), settings.represent(task))
 
 
 @trainer("entropy-regularization", "documents", uses=["labelled", "shares"])
-def entropy_regularization(task: Task, settings: Entropy) -> Predictor:
+def entropy_regularization(task: Task, settings: WithEntropy) -> Predictor:
     """The unlabelled documents together weigh `entropy_weight` times the labelled ones."""
     unlabelled = np.setdiff1d(np.arange(len(task.pool.rows)), task.labelled.rows)
     weight = settings.entropy_weight * len(task.labelled.rows) / max(1, len(unlabelled))
-    losses = [*_document_terms(task, settings), terms.entropy(weight, unlabelled)]
-    return _linear(task, settings, losses)
+    return _with_documents(task, settings, terms.entropy(weight, unlabelled), label_weight=1)
 
 
-def _ge(task: Task, settings: WithShares, represent: Represent) -> Predictor:
-    counts, weighting = task.pool.counts, task.pool.weighting
-    if task.knowledge:
-        losses = [*loss_terms(task.knowledge, counts, weighting), *_document_terms(task, settings)]
-        return _linear(task, settings, losses, represent)
-    fit = train_ge(
-        represent(counts),
-        Constraints.on_columns(counts, task.associations.columns, task.targets, weighting),
-        settings.variance,
-        labelled=task.labelled,
-        shares=task.shares,
+def _ge(task: Task, settings: WithWords, represent: Represent) -> Predictor:
+    fit = fit_ge(
+        represent(task.pool.counts),
+        task.pool.counts,
+        task.knowledge,
+        weighting=task.pool.weighting,
+        variance=settings.variance,
+        label_weight=settings.label_weight,
         shares_strength=settings.shares_strength,
         stopping=settings.stopping,
     )
     return predictor(fit.predict_proba, represent)
 
 
-def _linear(
-    task: Task,
-    settings: Linear,
-    losses: list[terms.Term],
-    represent: Represent | None = None,
-    rows: Array | slice = slice(None),
+def _with_documents(
+    task: Task, settings: WithShares, loss: terms.Term, label_weight: float
 ) -> Predictor:
-    represent = represent or settings.represent(task)
-    features, n_classes = represent(task.pool.counts[rows]), len(task.pool.classes)
+    """Fit `loss` together with the task's labels and class shares."""
+    others = document_terms(
+        task.knowledge, task.pool.counts, label_weight, settings.shares_strength
+    )
+    return _linear(task, settings, [loss, *others])
+
+
+def _linear(task: Task, settings: Linear, losses: list[terms.Term]) -> Predictor:
+    represent = settings.represent(task)
+    features, n_classes = represent(task.pool.counts), len(task.pool.classes)
     fit = fit_linear(features, n_classes, losses, settings.variance, settings.stopping)
     return predictor(fit.predict_proba, represent)
 
 
-def _weights(task: Task) -> Matrix:
+def _holders(task: Task) -> Matrix:
     return constraint_weights(task.pool.counts[:, task.associations.columns], task.pool.weighting)
-
-
-def _labels(task: Task) -> Array:
-    return without_empty(one_hot(task), task.pool.counts[task.labelled.rows])
-
-
-def _document_terms(task: Task, settings: WithShares) -> list[terms.Term]:
-    losses = [terms.likelihood(_labels(task), task.labelled.rows)]
-    if task.shares is not None:
-        losses.append(terms.label_regularization(task.shares, settings.shares_strength))
-    return losses
