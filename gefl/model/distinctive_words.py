@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import compress, pairwise
+from itertools import chain, compress, pairwise
 
 import numpy as np
 import Stemmer
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
+from gefl.encoder.embeddings import Embed, embed
 from gefl.keywords.spelling import STEMMED_LANGUAGES
 from gefl.methods.sample import Sample
 from gefl.model.word_suggester import _are_askable
@@ -28,10 +30,13 @@ _SHRINKAGE = 3
 _PRECISION_POWER = 2
 _WEAKEST = 0.1
 """A word is listed only if it scores at least this part of what the group's best word does."""
-_MOSTLY = 0.6
+_PHRASE_BONUS = 1.3
+"""A phrase reads better than either of its words, so it wins if it is nearly as good."""
+_SHORTLIST = 30
+_MEANING_WEIGHT = 6
 
 
-def distinctive_words(sample: Sample, groups: Array, languages: LanguageMix) -> list[list[str]]:
+def distinctive_words(sample: Sample, groups: Array, languages: LanguageMix, encoder: Embed | None) -> list[list[str]]:
     """Each group's words, best first. No word is given to two groups.
 
     A word scores by how many of the group's documents have it, and still more by how few other
@@ -41,6 +46,7 @@ def distinctive_words(sample: Sample, groups: Array, languages: LanguageMix) -> 
         sample: The documents.
         groups: Each document's group by number, or -1 if it is in none.
         languages: The documents' languages.
+        encoder: If there is one, a word also scores for meaning what its group's documents mean.
     """
     rows = np.concatenate([np.flatnonzero(own)[:_DOCUMENTS] for own in (groups >= 0, groups < 0)])
     terms, presence = _candidates(sample, rows, languages)
@@ -49,7 +55,17 @@ def distinctive_words(sample: Sample, groups: Array, languages: LanguageMix) -> 
     lift = inside / (everywhere + _SHRINKAGE) - membership.mean(axis=1, keepdims=True)
     scores = np.sqrt(inside) * np.maximum(lift, 0) ** _PRECISION_POWER
     scores *= np.equal.outer(range(len(scores)), scores.argmax(axis=0))
-    return [_best_terms(own, terms) for own in scores]
+    scores[:, [" " in term for term in terms]] *= _PHRASE_BONUS
+    shortlists = [_shortlist(own) for own in scores]
+    merits = [np.log(own[columns]) for own, columns in zip(scores, shortlists, strict=True)]
+    words = [[terms[column] for column in columns] for columns in shortlists]
+    if encoder and any(words):
+        centres = normalize(membership @ sample.embedded(encoder).places[rows])
+        vectors = embed(list(chain(*words)), encoder)
+        parts = np.split(normalize(vectors - vectors.mean(axis=0)), np.cumsum([*map(len, words)]))
+        for merit, own, centre in zip(merits, parts, centres, strict=False):
+            merit += _MEANING_WEIGHT * own @ centre
+    return list(map(_best_terms, words, merits))
 
 
 def _candidates(sample: Sample, rows: Array, languages: LanguageMix) -> tuple[list[str], Matrix]:
@@ -65,15 +81,8 @@ def _candidates(sample: Sample, rows: Array, languages: LanguageMix) -> tuple[li
     words, columns = list(compress(words, is_content)), columns[is_content]
 
     phrases = _common_pairs(texts, set(words))
-    phrase_counts = Vocabulary(phrases).count(texts)
-    # A word that is mostly found in one phrase, as "york" is in "new york", gives way to it.
-    documents, absorbed = dict(zip(words, frequencies[columns].tolist(), strict=True)), set()
-    for phrase, count in zip(phrases, document_frequencies(phrase_counts).tolist(), strict=True):
-        absorbed |= {word for word in phrase.split() if count >= _MOSTLY * documents[word]}
-    is_free = np.array([word not in absorbed for word in words], bool)
-
-    terms = [*compress(words, is_free), *phrases]
-    counts = sparse.hstack([counts[:, columns[is_free]], phrase_counts], format="csr")
+    terms = [*words, *phrases]
+    counts = sparse.hstack([counts[:, columns], Vocabulary(phrases).count(texts)], format="csr")
     _, firsts, stems = np.unique(
         _stems(terms, languages.main), return_index=True, return_inverse=True
     )
@@ -99,11 +108,15 @@ def _stems(terms: Sequence[str], language: str) -> list[str]:
     return [" ".join(stemmer.stemWords(term.split())) for term in terms]
 
 
-def _best_terms(scores: Array, terms: Sequence[str]) -> list[str]:
+def _shortlist(scores: Array) -> Array:
+    good = np.flatnonzero(scores > _WEAKEST * scores.max(initial=0))
+    return good[np.argsort(-scores[good], kind="stable")[:_SHORTLIST]]
+
+
+def _best_terms(terms: Sequence[str], merits: Array) -> list[str]:
     """The best terms, without any that repeats a part of a better one."""
     chosen: list[str] = []
-    good = np.flatnonzero(scores > _WEAKEST * scores.max(initial=0))
-    for term in (terms[column] for column in good[np.argsort(-scores[good], kind="stable")]):
+    for term in (terms[at] for at in np.argsort(-merits, kind="stable")):
         if not any(set(term.split()) & set(own.split()) or overlaps(term, own) for own in chosen):
             chosen.append(term)
         if len(chosen) == _WORDS:

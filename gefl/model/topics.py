@@ -73,13 +73,14 @@ def find_topics(
             f"{count or 2} groups need at least {2 * (count or 2)}."
         )
     languages = survey_languages(sample.texts)
-    points = _points(sample, members, choose_encoder(encoder, sample.texts, languages))
+    chosen = choose_encoder(encoder, sample.texts, languages)
+    points = _points(sample, members, chosen)
     groups = _cluster(points, count)
     sizes = np.bincount(groups, copies)
     order = [group for group in np.argsort(-sizes, kind="stable").tolist() if sizes[group]]
     group_of = np.full(len(sample), -1)
     group_of[members] = groups
-    words = distinctive_words(sample, group_of, languages)
+    words = distinctive_words(sample, group_of, languages, chosen)
     shares = sizes / sizes.sum()
     return [
         Topic(
