@@ -185,8 +185,10 @@ class Auditor:
         """Estimate each class's true share, of all the documents or of those that a mask marks.
 
         For each class the strata are the documents that were given it and those that were not.
-        Documents that were trained on form strata of their own.
+        Documents that were trained on form strata of their own. A group has few answers, so it gets
+        exact intervals.
         """
+        is_group = among is not None
         among = np.ones(len(self.predicted), bool) if among is None else among
         classes, true, given = self.indicators(answers)
         is_tested = self.is_untrained[answers.rows, np.newaxis]
@@ -206,7 +208,7 @@ class Auditor:
                 count = given_counts.get(name, 0)
                 strata.append((domain.part(is_given, count), precision))
                 strata.append((domain.part(~is_given, domain.size - count), 0))
-            shares[name] = stratified_proportion(strata, has_class)
+            shares[name] = stratified_proportion(strata, has_class, exact=is_group)
         return shares if self.multi_label else _adding_up(shares)
 
     def predicted_shares(self, among: Array | None = None) -> dict[str, float]:

@@ -119,7 +119,9 @@ def proportion(hits: WeightedCount, misses: WeightedCount) -> Estimate:
     return _in_whole_documents(hits.total / total, low, high, total)
 
 
-def stratified_proportion(strata: Iterable[tuple[Domain, float]], is_hit: Array) -> Estimate:
+def stratified_proportion(
+    strata: Iterable[tuple[Domain, float]], is_hit: Array, exact: bool = False
+) -> Estimate:
     """The post-stratified estimate: each stratum's rate, weighted by the stratum's known size.
 
     The strata's mid-P intervals are combined by squaring and adding (Zou, Huang and Zhang). Unlike
@@ -129,20 +131,23 @@ def stratified_proportion(strata: Iterable[tuple[Domain, float]], is_hit: Array)
         strata: Each stratum, with a guess at its rate. The guess is used if none of the stratum
             was sampled, and the interval then allows any rate.
         is_hit: Whether each sampled document has the property.
+        exact: Combine exact intervals instead. They are wider, but hold in small samples too.
     """
     total, count, below, above = 0, 0.0, 0.0, 0.0
+    guessed, unsampled, lower_bound = 0.0, 0, _exact_low if exact else _mid_p_low
     for stratum, guess in strata:
-        rate, low, high = guess, 0.0, 1.0
-        if stratum.sampled:
-            hits, misses = stratum.hits_and_misses(is_hit)
-            rate = hits.total / (hits.total + misses.total)
-            low, high = _mid_p_low(hits, misses), 1 - _mid_p_low(misses, hits)
         total += stratum.size
+        if not stratum.sampled:
+            guessed += stratum.size * guess
+            unsampled += stratum.size
+            continue
+        hits, misses = stratum.hits_and_misses(is_hit)
+        rate = hits.total / (hits.total + misses.total)
         count += stratum.size * rate
-        below += (stratum.size * (rate - low)) ** 2
-        above += (stratum.size * (high - rate)) ** 2
-    low, high = (count - math.sqrt(below)) / total, (count + math.sqrt(above)) / total
-    return _in_whole_documents(count / total, low, high, total)
+        below += (stratum.size * (rate - lower_bound(hits, misses))) ** 2
+        above += (stratum.size * (1 - lower_bound(misses, hits) - rate)) ** 2
+    low, high = count - math.sqrt(below), count + math.sqrt(above) + unsampled
+    return _in_whole_documents((count + guessed) / total, low / total, high / total, total)
 
 
 def clustered_proportion(hits: Array, trials: Array, domain: Domain) -> Estimate:

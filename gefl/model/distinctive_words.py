@@ -5,18 +5,26 @@ from collections.abc import Collection, Sequence
 from itertools import chain, compress, pairwise
 
 import numpy as np
-import Stemmer
+import polars as pl
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from gefl.encoder.embeddings import Embed, embed
-from gefl.keywords.spelling import STEMMED_LANGUAGES
+from gefl.keywords.spelling import word_families
 from gefl.methods.sample import Sample
-from gefl.model.word_suggester import _are_askable
 from gefl.support.arrays import Array, Matrix
 from gefl.text import stop_words
+from gefl.text.content_words import content_words
 from gefl.text.languages import LanguageMix
-from gefl.text.tokens import SPACED_CHARACTER, lower_case, normal_form, overlaps
+from gefl.text.tokens import (
+    SPACED_CHARACTER,
+    is_unspaced,
+    lower_case,
+    normal_form,
+    normalise,
+    overlaps,
+    phrases_among,
+)
 from gefl.text.vocabulary import Vocabulary, document_frequencies
 
 _WORDS = 10
@@ -36,7 +44,9 @@ _SHORTLIST = 30
 _MEANING_WEIGHT = 6
 
 
-def distinctive_words(sample: Sample, groups: Array, languages: LanguageMix, encoder: Embed | None) -> list[list[str]]:
+def distinctive_words(
+    sample: Sample, groups: Array, languages: LanguageMix, encoder: Embed | None
+) -> list[list[str]]:
     """Each group's words, best first. No word is given to two groups.
 
     A word scores by how many of the group's documents have it, and still more by how few other
@@ -74,26 +84,24 @@ def _candidates(sample: Sample, rows: Array, languages: LanguageMix) -> tuple[li
     frequencies = document_frequencies(counts)
     columns = np.argsort(-frequencies, kind="stable")[: min(np.count_nonzero(frequencies), _TERMS)]
     words = [sample.vocabulary.terms[column] for column in columns.tolist()]
-    stops = stop_words.of(*languages.notable)
-    is_content = _are_askable(words, frequencies[columns]) & np.array(
-        [w not in stops for w in words], bool
-    )
+    is_content = content_words(words, texts, languages.notable)
     words, columns = list(compress(words, is_content)), columns[is_content]
 
-    phrases = _common_pairs(texts, set(words))
+    openings = lower_case(normal_form([text[:_PHRASE_CHARACTERS] for text in texts]))
+    phrases = _common_pairs(openings, set(words))
+    if any(map(is_unspaced, words)):
+        stops = stop_words.of(*languages.notable)
+        phrases += [word for word in _long_unspaced_words(openings) if word not in stops]
     terms = [*words, *phrases]
     counts = sparse.hstack([counts[:, columns], Vocabulary(phrases).count(texts)], format="csr")
-    _, firsts, stems = np.unique(
-        _stems(terms, languages.main), return_index=True, return_inverse=True
-    )
-    merging = sparse.eye_array(len(firsts), dtype=np.float32, format="csr")[stems]
+    firsts, families = np.unique(word_families(terms, languages.main), return_inverse=True)
+    merging = sparse.eye_array(len(firsts), dtype=np.float32, format="csr")[families]
     return [terms[first] for first in firsts.tolist()], ((counts @ merging) > 0).astype(np.float32)
 
 
-def _common_pairs(texts: Sequence[str], words: Collection[str]) -> list[str]:
+def _common_pairs(texts: pl.Series, words: Collection[str]) -> list[str]:
     """The commonest pairs of the words that stand side by side."""
-    openings = lower_case(normal_form([text[:_PHRASE_CHARACTERS] for text in texts]))
-    runs = openings.str.extract_all(f"{SPACED_CHARACTER}+(?: {SPACED_CHARACTER}+)+")
+    runs = texts.str.extract_all(f"{SPACED_CHARACTER}+(?: {SPACED_CHARACTER}+)+")
     pairs = Counter(
         pair
         for run in runs.explode().drop_nulls()
@@ -103,9 +111,13 @@ def _common_pairs(texts: Sequence[str], words: Collection[str]) -> list[str]:
     return [" ".join(pair) for pair, count in pairs.most_common(_PHRASES) if count > 1]
 
 
-def _stems(terms: Sequence[str], language: str) -> list[str]:
-    stemmer = Stemmer.Stemmer(language if language in STEMMED_LANGUAGES else "english")
-    return [" ".join(stemmer.stemWords(term.split())) for term in terms]
+def _long_unspaced_words(texts: pl.Series) -> list[str]:
+    """The commonest Thai, Japanese or Chinese words that are longer than a vocabulary's n-grams."""
+    from icu4py.breakers import WordBreaker
+
+    words = Counter(word for text in texts for word in WordBreaker(text, "und"))
+    common = [word for word, count in words.most_common() if count > 1 and is_unspaced(word)]
+    return phrases_among(normalise(common))[:_PHRASES]
 
 
 def _shortlist(scores: Array) -> Array:

@@ -6,6 +6,8 @@ with its nearest neighbours, which draws dense regions together, and k-means div
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import compress
+from statistics import median_low
 
 import numpy as np
 from scipy import sparse
@@ -127,10 +129,10 @@ def _k_means(points: Array, count: int, restarts: int = 1) -> Array:
 
 
 def _natural_count(points: Array, graph: Matrix) -> int:
-    """The fewest groups that divide the graph of neighbours nearly as cleanly as any number does."""
+    """The middle one of the counts that divide the graph of neighbours about equally cleanly."""
     counts = [count for count in _COUNTS_TRIED if 2 * count <= len(points)]
     scores = np.array([_modularity(graph, _k_means(points, count)) for count in counts])
-    return counts[np.argmax(scores >= _NEARLY_BEST * scores.max())]
+    return median_low(compress(counts, scores >= min(_NEARLY_BEST * scores.max(), scores.max())))
 
 
 def _modularity(graph: Matrix, groups: Array) -> float:

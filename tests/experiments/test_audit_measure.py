@@ -27,6 +27,6 @@ def test_intervals_cover_and_are_narrower_than_from_the_sample_alone(figures):
 
 
 def test_an_interval_that_misses_is_counted(figures, monkeypatch):
-    monkeypatch.setattr(audit, "stratified_proportion", lambda *_: Estimate(1, 1, 1))
+    monkeypatch.setattr(audit, "stratified_proportion", lambda *_, **__: Estimate(1, 1, 1))
     monkeypatch.setattr(audit, "_adding_up", lambda shares: shares)
     assert figures().coverage["shares"] == 0
