@@ -35,6 +35,8 @@ _PHRASES = 3_000
 _PHRASE_CHARACTERS = 1_000
 _SHRINKAGE = 3
 """In documents. It keeps a rare word from looking exclusive by chance."""
+_RAREST = 0.015
+"""A word must be in this share of its group's documents, and in two at least."""
 _PRECISION_POWER = 2
 _WEAKEST = 0.1
 """A word is listed only if it scores at least this part of what the group's best word does."""
@@ -45,7 +47,11 @@ _MEANING_WEIGHT = 6
 
 
 def distinctive_words(
-    sample: Sample, groups: Array, languages: LanguageMix, encoder: Embed | None
+    sample: Sample,
+    groups: Array,
+    languages: LanguageMix,
+    encoder: Embed | None,
+    unwanted: Collection[str] = (),
 ) -> list[list[str]]:
     """Each group's words, best first. No word is given to two groups.
 
@@ -57,13 +63,15 @@ def distinctive_words(
         groups: Each document's group by number, or -1 if it is in none.
         languages: The documents' languages.
         encoder: If there is one, a word also scores for meaning what its group's documents mean.
+        unwanted: Words never to choose.
     """
     rows = np.concatenate([np.flatnonzero(own)[:_DOCUMENTS] for own in (groups >= 0, groups < 0)])
-    terms, presence = _candidates(sample, rows, languages)
+    terms, presence = _candidates(sample, rows, languages, unwanted)
     membership = np.equal.outer(range(groups.max() + 1), groups[rows]).astype(np.float32)
     inside, everywhere = membership @ presence, document_frequencies(presence)
     lift = inside / (everywhere + _SHRINKAGE) - membership.mean(axis=1, keepdims=True)
     scores = np.sqrt(inside) * np.maximum(lift, 0) ** _PRECISION_POWER
+    scores *= inside >= np.maximum(_RAREST * membership.sum(axis=1, keepdims=True), 2)
     scores *= np.equal.outer(range(len(scores)), scores.argmax(axis=0))
     scores[:, [" " in term for term in terms]] *= _PHRASE_BONUS
     shortlists = [_shortlist(own) for own in scores]
@@ -78,13 +86,15 @@ def distinctive_words(
     return list(map(_best_terms, words, merits))
 
 
-def _candidates(sample: Sample, rows: Array, languages: LanguageMix) -> tuple[list[str], Matrix]:
+def _candidates(
+    sample: Sample, rows: Array, languages: LanguageMix, unwanted: Collection[str]
+) -> tuple[list[str], Matrix]:
     """Content words under their commonest form, and phrases; and which documents have each."""
     counts, texts = sample.counts[rows], [sample.texts[row] for row in rows.tolist()]
     frequencies = document_frequencies(counts)
     columns = np.argsort(-frequencies, kind="stable")[: min(np.count_nonzero(frequencies), _TERMS)]
     words = [sample.vocabulary.terms[column] for column in columns.tolist()]
-    is_content = content_words(words, texts, languages.notable)
+    is_content = content_words(words, texts, languages.notable) & ~np.isin(words, list(unwanted))
     words, columns = list(compress(words, is_content)), columns[is_content]
 
     openings = lower_case(normal_form([text[:_PHRASE_CHARACTERS] for text in texts]))

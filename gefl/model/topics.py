@@ -4,6 +4,8 @@ A document is a point: its embedding beside its place in the corpus's LSA. Each 
 with its nearest neighbours, which draws dense regions together, and k-means divides the result.
 """
 
+import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -35,6 +37,8 @@ _COUNTS_TRIED = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25)
 _NEARLY_BEST = 0.95
 _RESTARTS = 4
 _WORDS_IN_A_NAME = 2
+_HANDLE = re.compile(r"(?<!\w)@(\w+)")
+_HANDLES = 30
 
 
 @dataclass(frozen=True)
@@ -76,13 +80,14 @@ def find_topics(
         )
     languages = survey_languages(sample.texts)
     chosen = choose_encoder(encoder, sample.texts, languages)
-    points = _points(sample, members, chosen)
+    handles, addressees = _mentions([sample.texts[member] for member in members.tolist()])
+    points = _points(sample, members, chosen, addressees)
     groups = _cluster(points, count)
     sizes = np.bincount(groups, copies)
     order = [group for group in np.argsort(-sizes, kind="stable").tolist() if sizes[group]]
     group_of = np.full(len(sample), -1)
     group_of[members] = groups
-    words = distinctive_words(sample, group_of, languages, chosen)
+    words = distinctive_words(sample, group_of, languages, chosen, handles)
     shares = sizes / sizes.sum()
     return [
         Topic(
@@ -96,14 +101,24 @@ def find_topics(
     ]
 
 
-def _points(sample: Sample, members: Array, encoder: Embed | None) -> Array:
+def _mentions(texts: Sequence[str]) -> tuple[list[str], Array]:
+    """The commonest @handles, and (texts, handles) which texts have each."""
+    found = [set(_HANDLE.findall(text.lower())) if "@" in text else set() for text in texts]
+    counts = Counter(handle for own in found for handle in sorted(own)).most_common(_HANDLES)
+    handles = [handle for handle, count in counts if count >= _NEIGHBOURS]
+    return handles, np.array([[handle in own for handle in handles] for own in found], np.float32)
+
+
+def _points(sample: Sample, members: Array, encoder: Embed | None, addressees: Array) -> Array:
     latent = sample.latent.places(power=0.5)[members]
     points = normalize(latent - latent.mean(axis=0))
     if encoder:
         embedded = sample.embedded(encoder).places[members]
         points = np.hstack([embedded - embedded.mean(axis=0), _LATENT_WEIGHT * points])
-    if min(points.shape) > _DIMENSIONS:
-        with threadpool_limits(1):
+    with threadpool_limits(1):
+        if addressees.size:  # Otherwise tweets would be grouped by whom they are sent to.
+            points = points - addressees @ np.linalg.lstsq(addressees, points)[0]
+        if min(points.shape) > _DIMENSIONS:
             points = PCA(_DIMENSIONS, random_state=0).fit(points[:_CLUSTERED]).transform(points)
     return normalize(points)
 
@@ -145,8 +160,6 @@ def _modularity(graph: Matrix, groups: Array) -> float:
 def _names(word_lists: Sequence[list[str]]) -> list[str]:
     """No word belongs to two groups, so the names differ."""
     return [
-        "-".join(words[: 1 if " " in words[0] else _WORDS_IN_A_NAME])
-        if words
-        else f"topic {number}"
+        " & ".join(words[:_WORDS_IN_A_NAME]) if words else f"topic {number}"
         for number, words in enumerate(word_lists, 1)
     ]
