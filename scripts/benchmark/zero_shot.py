@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -86,6 +87,8 @@ def encoder(folder: Path) -> Rows:
     texts = [text for name in NLI_SAMPLES for text in _task(name).texts[:_ENCODED]]
     [theirs] = _ask([{"peer": "vectors", "texts": texts, **E5}], folder / "vectors", folder)
     encode = load_encoder(E5["model"])
+    # sentence-transformers reads only the opening of a long text, so gefl does the same here.
+    encode = replace(encode, settings=replace(encode.settings, excerpts=1))
     encode(["loads the model"])
     started = time.process_time()
     vectors = encode(texts)
