@@ -1,11 +1,14 @@
-"""Time the labelling page in Chromium, from a key or click to its result and to the new model.
+"""Time the labelling page in Chromium, from a key or a click to its result and to the new model.
 
-python scripts/page_latency.py
+    python scripts/page_latency.py [REPEATS]
+
+The answers that it gives are arbitrary. The first run embeds 20 Newsgroups, which takes minutes.
 """
 
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,37 +17,29 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
+from gefl.support.progress import note
+
 CORPUS = "20-newsgroups"
 WORDS = Path(__file__).parents[1] / "configs" / "words" / "ng20.yaml"
-REPEATS = 15
-PAUSE_MS = 250
+PAUSE_MS = 500
+SEARCH = "#selection input[name=search]"
 
-# Timed inside the page, so that driving the browser adds nothing.
-PRESS_AND_TIME = """async ([key, awaitModel]) => {
+# The clock runs inside the page, so that driving the browser adds nothing.
+ACT_AND_TIME = """async ({ key, target, watched }) => {
   const text = (selector) => document.querySelector(selector).textContent;
-  const until = (isDone) => new Promise((resolve) => {
-    const observer = new MutationObserver(() => {
-      if (!isDone()) return;
-      observer.disconnect();
-      resolve(performance.now() - start);
-    });
-    observer.observe(document.body, { childList: true, subtree: true });
-  });
-  const [word, start] = [text("#item h2"), performance.now()];
-  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-  const nextWord = await until(() => text("#item h2") !== word);
-  const isUpToDate = () => text("#model-status").startsWith("Up to date");
-  return [nextWord, awaitModel && !isUpToDate() ? await until(isUpToDate) : nextWord];
-}"""
-
-DO_AND_TIME = """async ([selector, watched]) => {
-  const text = () => document.querySelector(watched).textContent;
-  const [before, start] = [text(), performance.now()];
-  const target = document.querySelector(selector);
-  if (target.matches("input")) target.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
-  else target.click();
-  while (text() === before) await new Promise((resolve) => setTimeout(resolve));
-  return performance.now() - start;
+  const [before, start] = [text(watched), performance.now()];
+  const until = async (isDone) => {
+    while (!isDone()) {
+      if (performance.now() - start > 120_000) throw new Error(`${watched} did not change.`);
+      await new Promise((resolve) => setTimeout(resolve, 4));
+    }
+    return performance.now() - start;
+  };
+  const element = document.querySelector(target);
+  if (key) element.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  else element.click();
+  const shown = await until(() => text(watched) !== before);
+  return [shown, await until(() => text("#model-status").startsWith("Up to date"))];
 }"""
 
 
@@ -63,57 +58,51 @@ def labelling_page() -> Iterator[Page]:
                 )
                 page = browser.new_page()
                 page.goto(address)
-                page.get_by_text("Up to date.").wait_for(timeout=600_000)  # after embedding
+                note("Waiting for the embeddings and the first model.")
+                page.get_by_text("Up to date.").wait_for(timeout=3_600_000)
                 yield page
             finally:
                 server.terminate()
 
 
-def answer_words(page: Page, burst: int) -> np.ndarray:
-    """Milliseconds to the next word and the new model, for the last answer of each burst.
-
-    The classes given are arbitrary.
-    """
-    times = []
-    for number in range(burst * REPEATS):
-        page.wait_for_timeout(PAUSE_MS)
-        is_last = number % burst == burst - 1
-        times.append(page.evaluate(PRESS_AND_TIME, [str(number % 9 + 1), is_last]))
-    return np.array(times[burst - 1 :: burst])
+def act(page: Page, watched: str, key: str = "", target: str = "body") -> list[float]:
+    """Press a key or click, and give the milliseconds to a change of `watched` and to the model."""
+    page.wait_for_timeout(PAUSE_MS)
+    return page.evaluate(ACT_AND_TIME, {"key": key, "target": target, "watched": watched})
 
 
-def review(page: Page) -> dict[str, list[float]]:
-    """Milliseconds to open a class, its next document, and the results of a search."""
-    times: dict[str, list[float]] = {"open a class": [], "next document": [], "search": []}
-    for number in range(REPEATS):
-        search = "#selection input[name=search]"
-        steps = {
-            "open a class": [f"#classes > :nth-child({number + 1}) h3 button", "#item"],
-            "next document": ["#verdict .arrow:last-child", "#item"],
-            "search": [search, "#pager"],
-        }
-        for name, step in steps.items():
-            page.wait_for_timeout(PAUSE_MS)
-            if name == "search":
-                page.eval_on_selector(search, "(box) => (box.value = 'because')")
-            times[name].append(page.evaluate(DO_AND_TIME, step))
-    return times
+def answer(page: Page, number: int, item: str) -> dict[str, float]:
+    shown, refitted = act(page, "#item", key=str(number % 9 + 1))
+    return {f"{item}: next one shown": shown, f"{item}: figures updated": refitted}
 
 
-def main() -> None:
-    with labelling_page() as page:
-        reviewing = review(page)
-        page.keyboard.press("w")
-        idle, busy = answer_words(page, burst=1), answer_words(page, burst=2)
-    rows = {
-        "next word": idle[:, 0],
-        "next word, during a refit": busy[:, 0],
-        "new model": idle[:, 1],
-        "new model, during a refit": busy[:, 1],
+def browse(page: Page, number: int) -> dict[str, float]:
+    times = {
+        "open a class": act(page, "#item", target=f"#classes > :nth-child({number % 20 + 1}) h3 *"),
+        "next document": act(page, "#item", key="ArrowRight"),
     }
-    for name, times in (rows | reviewing).items():
-        print(f"{name:28}median {np.median(times):5.0f} ms   worst {max(times):5.0f} ms")
+    page.eval_on_selector(SEARCH, "(box) => (box.value = 'because')")
+    times["search"] = act(page, "#pager", key="Enter", target=SEARCH)
+    return {name: shown for name, (shown, _) in times.items()}
+
+
+def report(rounds: list[dict[str, float]]) -> None:
+    times = defaultdict(list)
+    for each in rounds:
+        for name, milliseconds in each.items():
+            times[name].append(milliseconds)
+    for name, all_times in times.items():
+        median, worst = np.median(all_times), max(all_times)
+        print(f"{name:28}median {median:5.0f} ms   worst {worst:5.0f} ms", flush=True)
+
+
+def main(repeats: int = 15) -> None:
+    with labelling_page() as page:
+        report([answer(page, number, "keyword") for number in range(repeats)])
+        act(page, "#item", key="d")
+        report([answer(page, number, "label") for number in range(repeats)])
+        report([browse(page, number) for number in range(repeats)])
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

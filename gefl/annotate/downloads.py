@@ -3,11 +3,16 @@
 from dataclasses import replace
 from io import BytesIO
 
+from gefl.annotate.collection import Collection
 from gefl.annotate.given_labels import GivenLabels, joined
 from gefl.corpora.documents import Documents, as_text
+from gefl.evaluation.audit import Audit, Auditor
+from gefl.evaluation.findings import Findings
+from gefl.evaluation.population import Population
 from gefl.model.model_file import save_model
 from gefl.model.text_model import TextModel
 from gefl.render.predictions_file import write_predictions
+from gefl.render.summary import summary_page
 from gefl.support.spreadsheet import TableFormat, table_bytes
 
 _NO_CLASS = "(none)"
@@ -18,6 +23,15 @@ def model_file(model: TextModel) -> bytes:
     """The model, for `gefl predict`."""
     save_model(model, file := BytesIO())
     return file.getvalue()
+
+
+def summary_file(
+    model: TextModel, collection: Collection, auditor: Auditor, audit: Audit | None
+) -> bytes:
+    """What `gefl summary` writes, with the page's audit if there is one."""
+    population = Population(collection.documents.ids, collection.documents.texts)
+    findings = Findings(audit) if audit else None
+    return summary_page(model, population, auditor, findings, collection.name).encode()
 
 
 def predictions_table(

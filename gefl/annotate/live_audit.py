@@ -9,7 +9,8 @@ from gefl.annotate.collection import Collection
 from gefl.annotate.given_labels import GivenLabels, joined
 from gefl.annotate.overview import Overview
 from gefl.annotate.server import Json
-from gefl.evaluation.audit import Auditor
+from gefl.evaluation.audit import Audit, Auditor
+from gefl.support.arrays import Array
 
 _MIN_ANSWERS = 10
 _GOLDEN_STEP = 0x9E3779B97F4A7C15  # This spreads the copies of one text evenly over the order.
@@ -39,7 +40,20 @@ class LiveAudit:
         answers = ((row, given.usable.get(self._collection.keys[row])) for row in rows)
         return {row: joined(answer) for row, answer in answers if answer}
 
-    def _is_open(self, given: GivenLabels) -> np.ndarray:
+    def findings(self, overview: Overview, given: GivenLabels) -> tuple[Auditor, Audit | None]:
+        """The model's labels, and their audit once there are enough answers."""
+        auditor = Auditor(
+            overview.training.model.classes,
+            overview.labels.tolist(),
+            overview.confidence,
+            self._multi_label,
+            list(given.training),
+        )
+        labels = self.sample(given)
+        is_enough = len(labels.keys() - given.training.keys()) >= _MIN_ANSWERS
+        return auditor, auditor.audit(labels) if is_enough else None
+
+    def _is_open(self, given: GivenLabels) -> Array:
         """For each place in the order, whether its document has yet to be answered."""
         done = [*given.usable, *given.history.skipped_in_audit]
         return ~self._collection.rows_among(done)[self._order]
@@ -52,16 +66,7 @@ class LiveAudit:
         # A new or newly unlabelled document can come before some that are already answered.
         waiting = [self._collection.row_of[key] for key in usable - counted]
         last_waiting = np.flatnonzero(np.isin(self._order, waiting)).max(initial=0)
-        report = None
-        if overview and len(labels.keys() - given.training.keys()) >= _MIN_ANSWERS:
-            auditor = Auditor(
-                overview.training.model.classes,
-                overview.labels.tolist(),
-                overview.confidence,
-                self._multi_label,
-                list(given.training),
-            )
-            report = auditor.audit(labels).as_json()
+        audit = self.findings(overview, given)[1] if overview and counted else None
         return {
             "row": int(self._order[open_places[0]]) if len(open_places) else None,
             "answered": len(audited),
@@ -72,5 +77,5 @@ class LiveAudit:
             ),
             "skipped": len(given.history.skipped_in_audit - audited),
             "needed": _MIN_ANSWERS,
-            "report": report,
+            "report": audit and audit.as_json(),
         }

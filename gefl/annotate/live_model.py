@@ -43,6 +43,7 @@ class LiveModel:
     Attributes:
         overview: Of the latest model; None while there is nothing to learn from.
         error: Why the latest refit gave no model.
+        encoder: What models are trained with now.
         is_embedding: Until this ends, models are trained without the encoder.
     """
 
@@ -56,10 +57,12 @@ class LiveModel:
                 )
             choose_encoder(options.encoder, texts)  # a wrong name is refused before the page opens
         self.counted = count_texts(texts, None, options.method)
+        assert self.counted.corpus
+        self.corpus = self.counted.corpus
         self.overview: Overview | None = None
         self.error: str | None = None
         self.is_embedding = not is_plain and options.encoder != NO_ENCODER
-        self._encoder: str | Embed = NO_ENCODER
+        self.encoder: str | Embed = NO_ENCODER
         self._changed = threading.Condition()
         self._wanted: _Inputs | None = None
         self._done: _Inputs | None = None
@@ -75,7 +78,7 @@ class LiveModel:
 
     def request(self, words: Words, labels: dict[int, str], sampled: frozenset[int]) -> None:
         with self._changed:
-            self._wanted = _Inputs(words, labels, sampled, self._encoder)
+            self._wanted = _Inputs(words, labels, sampled, self.encoder)
             self._changed.notify_all()
 
     def finished(self) -> Overview:
@@ -97,7 +100,7 @@ class LiveModel:
         except Exception:  # the next refit meets it again, and tells the user
             logging.exception("Embedding failed")
         with self._changed:
-            self._encoder, self.is_embedding = encoder, False
+            self.encoder, self.is_embedding = encoder, False
             if self._wanted:
                 self._wanted = self._wanted._replace(encoder=encoder)
             self._changed.notify_all()

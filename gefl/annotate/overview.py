@@ -43,9 +43,10 @@ class Overview:
             "coverage": float(has_keyword.any(axis=1).mean()),
             "accuracy": self._accuracy(collection),
         }
+        embedded = training.features.embedded
         self.shown: Json = self._figures | {
             "version": next(_versions),
-            "uses_encoder": bool(training.features.embedded),
+            "encoder": embedded and getattr(embedded.encoder, "name", "that you gave"),
             "moved": before and int((self.labels != before.labels).sum()),
             "before": before and before._figures,
         }

@@ -67,6 +67,12 @@ class Review:
         rows = rows[np.argsort(self._sort_keys(chosen, overview, given)[rows], kind="stable")]
         return {"total": len(rows), "rows": rows[:_MAX_LISTED].tolist()}
 
+    def rows_among(
+        self, chosen: Selection, overview: Overview | None, given: GivenLabels
+    ) -> tuple[int, ...]:
+        """Every row of the chosen group, in the order of the file."""
+        return tuple(np.flatnonzero(self._among(chosen, overview, given)).tolist())
+
     def excerpt(self, row: int, search: str, overview: Overview | None, given: GivenLabels) -> Json:
         """A line of the document, from shortly before what was searched for."""
         text = self._text(row)

@@ -26,9 +26,12 @@ from gefl.annotate.live_model import LiveModel, TrainingOptions
 from gefl.annotate.overview import Overview
 from gefl.annotate.review import Review, Selection
 from gefl.annotate.server import Json, create_app
+from gefl.annotate.topic_groups import TopicGroups
 from gefl.annotate.word_queue import WordQueue
 from gefl.annotate.wording import describe
+from gefl.encoder.embeddings import NO_ENCODER
 from gefl.supervision.knowledge import SEPARATOR
+from gefl.supervision.words import Words
 from gefl.support.cache import digest
 from gefl.support.errors import GeflError
 from gefl.support.spreadsheet import TableFormat
@@ -62,6 +65,7 @@ class WorkSession:
         self._review = Review(collection, self._model.counted, options.multi_label)
         self._word = lru_cache(64)(self._review.word)
         self._labels_in = lru_cache(1)(lambda s: GivenLabels(s, collection, options.multi_label))
+        self._topics = TopicGroups(self._model)
         self._audit = LiveAudit(collection, options.multi_label)
         self._model.start(
             lambda new: self._queue.learn_from(new.training, new.predictions.probabilities)
@@ -70,7 +74,8 @@ class WorkSession:
 
     def app(self) -> FastAPI:
         routes = APIRouter()
-        for read in (self.state, self.words, self.listing, self.excerpts, self.document):
+        reads = self.state, self.words, self.topics, self.listing, self.excerpts, self.document
+        for read in reads:
             routes.get(f"/{read.__name__}")(read)
         routes.post("/actions")(self.act)
         routes.post("/undo")(self.undo)
@@ -93,10 +98,12 @@ class WorkSession:
         return {
             "name": self._collection.name,
             "documents": len(self._collection),
+            "languages": str(self._model.corpus.languages),
+            "has_encoder": is_embedding or self._model.encoder != NO_ENCODER,
             "words_file": str(self._store.words_path),
             "multi_label": self._multi_label,
             "classes": _classes(saved),
-            "suggested": word and [self._word(word, words.language)],
+            "suggested": word and [self._word(word, self._language(words))],
             "labelled": len(given.usable),
             "last_action": self._action(history.last_action),
             "undone": self._action(saved.undone[-1] if saved.undone else None),
@@ -110,8 +117,15 @@ class WorkSession:
 
     def words(self, text: str) -> list[Json]:
         """Typed words in context."""
-        language = self._store.read().words.language
+        language = self._language(self._store.read().words)
         return [self._word(word, language) for word in typed_names(text)]
+
+    def topics(self, label: str = "") -> Json:
+        """Groups among the documents of one class, or among all. This takes a few seconds."""
+        saved, given = self._refresh()
+        within = Selection(among="class", label=label)
+        rows = self._review.rows_among(within, self._model.overview, given) if label else None
+        return self._topics.of(rows, {keyword.word for keyword in saved.words.keywords})
 
     def listing(self, chosen: Annotated[Selection, Query()]) -> Json:
         return self._review.listing(chosen, self._model.overview, self._given())
@@ -151,6 +165,10 @@ class WorkSession:
         match name:
             case "model.gefl":
                 content = downloads.model_file(self._model.finished().training.model)
+            case "summary.html":
+                overview = self._model.finished()
+                model, audited = overview.training.model, self._audit.findings(overview, given)
+                content = downloads.summary_file(model, self._collection, *audited)
             case "predictions.csv" | "predictions.xlsx":
                 model = self._model.finished().training.model
                 content = downloads.predictions_table(model, documents, given, table_format)
@@ -167,6 +185,10 @@ class WorkSession:
         self._model.request(saved.words, given.training, given.sampled)
         return saved, given
 
+    def _language(self, words: Words) -> str:
+        """Whose inflections a keyword covers: the words file's, or else the documents'."""
+        return words.for_language(self._model.corpus.languages.main).language
+
     def _given(self) -> GivenLabels:
         return self._labels_in(self._store.read())
 
@@ -177,7 +199,7 @@ class WorkSession:
 
     def _question(self, entry: Entry) -> Json:
         """The words or the document that an action answered. It is empty for other actions."""
-        words, language = [], self._store.read().words.language
+        words, language = [], self._language(self._store.read().words)
         for change in entry.changes:
             match change:
                 case DocumentLabelled(key, source=source):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -28,7 +29,12 @@ delivery: [parcel, courier]
 faults: [crashes, error]
 """
 
-_QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+_OFFLINE_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 class Server:
@@ -125,15 +131,29 @@ def press(page):
     return press
 
 
+@pytest.fixture(scope="session")
+def need_program():
+    """The path of the first of some programs. Without any, a test skips, except in CI."""
+
+    def need(*names):
+        if not (path := next(filter(None, map(shutil.which, names)), None)):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH")
+        return path
+
+    return need
+
+
 @pytest.fixture(scope="module")
-def browser():
-    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
-    if not (executable := next(found, None)):
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("the browser tests need chromium on PATH")
+def launch_chromium(need_program):
+    program = need_program("chromium", "chromium-browser", "google-chrome")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=_QUIET_BROWSER)
+        yield partial(playwright.chromium.launch, executable_path=program, args=_OFFLINE_CHROMIUM)
+
+
+@pytest.fixture(scope="module")
+def browser(launch_chromium):
+    return launch_chromium()
 
 
 @pytest.fixture

@@ -117,6 +117,27 @@ def test_classes_and_words_can_be_typed_without_a_pause_and_with_commas(page, op
     )
 
 
+def test_a_click_makes_a_class_of_a_group_on_an_empty_start_or_within_a_class(page, open_work):
+    open_work(None)
+    groups = page.locator(".groups > li")
+    expect(groups.nth(1)).to_be_visible()
+    names = groups.locator("h3").all_text_contents()[:2]
+    words = groups.first.locator(".chip").all_text_contents()
+    for number in range(2):
+        groups.nth(number).get_by_role("button", name="Make it a class").click()
+        expect(groups.nth(number)).to_contain_text("Added")
+    saved = read_words(WORDS)
+    assert list(saved.classes) == names
+    assert [keyword.word for keyword in saved.keywords if keyword.label == names[0]] == words
+
+    page.get_by_label(f"Topics within {names[1]}").click()
+    expect(page.locator("#verdict")).to_contain_text(f"the documents of {names[1]}")
+    page.get_by_role("button", name="Make it a class", disabled=False).last.click()
+    expect(page.locator("#classes h3")).to_have_count(3)
+    undo(page, "Undid: added the class")
+    assert read_words(WORDS) == saved
+
+
 def test_a_class_is_described_renamed_merged_and_removed_and_all_is_undone(page, open_work):
     original = "acount: [password]\nbills: [invoice]\nmoney: [refund]\nspam: [cheap]\n"
     open_work(original)

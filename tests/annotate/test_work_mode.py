@@ -88,6 +88,48 @@ def test_downloads_carry_the_users_ids_and_columns_as_text(open_page, tickets):
     assert [(row["id"], row["city"]) for row in rows] == [("A-1", "Köln"), ("A-2", "Oslo")]
 
 
+@pytest.mark.parametrize("table", ["labelled.csv", "labelled.xlsx"])
+def test_training_on_the_download_gives_the_pages_model(open_page, gefl, tickets, table):
+    header, *rows = csv.reader(tickets.read_text().splitlines()[:121])
+    column = header.index("text")
+    texts = [f"{'@-=+'[number % 4]}{row[column]}" for number, row in enumerate(rows)]
+    client = open_page(texts=texts + texts[:3], method="auto")
+    for row, source in enumerate(["sampled"] * 6 + ["picked", "picked", "audit"]):
+        label(client, row, rows[row][header.index("label")], source=source)
+    model, words = download(client, "model.gefl").read_bytes(), ("--words", "words.yaml")
+    gefl("train", download(client, table), *words, "--label-column", "label", "--out", "a.gefl")
+    gefl("train", "few.jsonl", *words, "--labelled", table, "--out", "b.gefl")
+    assert Path("a.gefl").read_bytes() == model
+    assert Path("b.gefl").read_bytes() == model
+
+
+def test_the_summary_gives_the_audits_accuracy_once_there_is_one(open_page):
+    client = open_page()
+    assert "guess" in download(client, "summary.html").read_text()
+    for _ in range(10):
+        label(client, get(client, "state")["audit"]["row"], "faults", source="audit")
+    accuracy = settled(client)["audit"]["report"]["accuracy"]["estimate"]
+    assert f"{accuracy:.0%}" in download(client, "summary.html").read_text()
+
+
+def test_the_page_names_the_language_and_matches_its_inflections(open_page):
+    texts = [
+        f"Nos han cobrado dos veces la factura número {n} y queremos el dinero" for n in range(9)
+    ]
+    client = open_page("a: []\nb: []\n", texts)
+    assert settled(client)["languages"] == "Spanish"
+    assert get(client, "words", text="cobrar")[0]["documents"] == 9
+
+
+def test_an_audit_takes_the_place_of_guesses_at_the_accuracy(open_page, monkeypatch):
+    monkeypatch.setattr("gefl.annotate.overview.model_alarms", lambda training: ["A guess."])
+    client = open_page()
+    assert "A guess." in settled(client)["warnings"]
+    for _ in range(10):
+        label(client, get(client, "state")["audit"]["row"], "faults", source="audit")
+    assert "A guess." not in settled(client)["warnings"]
+
+
 def test_true_labels_change_nothing_but_the_accuracy(open_page):
     blind, scored = clients = open_page(), open_page(label_column="label")
     assert settled(blind)["model"]["accuracy"] is None

@@ -48,6 +48,10 @@ export async function call(method, path, body) {
 
 export const get = (path, query) => call("GET", `${path}?${new URLSearchParams(query)}`);
 
+/** For what is expected to take a while, so that the page does not say that the server is stuck. */
+export const getSlowly = async (path, query) =>
+  (await request("GET", `${path}?${new URLSearchParams(query)}`)).json();
+
 export async function download(name) {
   const href = URL.createObjectURL(await (await request("GET", `files/${name}`)).blob());
   Object.assign(document.createElement("a"), { href, download: name }).click();

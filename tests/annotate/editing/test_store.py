@@ -277,7 +277,8 @@ MALLET = "x a\ny\tb\tc\nz c:0.8\nw c\n"
 @given(st.lists(actions, min_size=3, max_size=8))
 def test_any_actions_are_undone_and_redone_one_by_one(tmp_path_factory, name, start, actions):
     def meaning():
-        assert not (fresh := Store(path)).read().lost
+        fresh = Store(path)
+        assert not fresh.read().lost
         said = fresh.read().words
         described = {label: text.split() for label, text in said.descriptions.items()}
         order = sorted(said.classes) if start == MALLET else said.classes

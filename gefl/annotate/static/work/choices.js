@@ -5,10 +5,11 @@ import { classButtons, keyButton } from "../keys.js";
 import { auditMode } from "./audit.js";
 import { reviewMode } from "./review.js";
 import { answer, classNames, state, view } from "./state.js";
+import { topicsMode } from "./topics.js";
 import { wordsMode } from "./words.js";
 
 /** A mode can `render` itself, and `give` a list of classes to its `item`. Null skips the item. */
-export const MODES = { words: wordsMode, review: reviewMode, audit: auditMode };
+export const MODES = { topics: topicsMode, words: wordsMode, review: reviewMode, audit: auditMode };
 
 /** Where a document can have several classes, keys tick them, and nothing is saved until Enter. */
 const isTicking = () => state.multi_label && view.mode !== "words";

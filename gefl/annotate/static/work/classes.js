@@ -7,6 +7,7 @@ import { change } from "./figures.js";
 import { colourOf, removeButton } from "./parts.js";
 import { reviewClass } from "./review.js";
 import { classNames, perform, save, state } from "./state.js";
+import { showTopics } from "./topics.js";
 import { askAboutWord } from "./words.js";
 
 const entry = (figures, name) =>
@@ -61,6 +62,16 @@ const heading = (name, description, now, before) =>
       },
       "Edit",
     ),
+    now &&
+      element(
+        "button.edit",
+        {
+          title: "Look for groups within this class",
+          ariaLabel: `Topics within ${name}`,
+          onclick: () => perform(() => showTopics(name), { hides: true }),
+        },
+        "Topics",
+      ),
     element("small", {}, now?.coverage && `keywords in ${percent(now.coverage)}`),
     now && change(now.share, before?.share),
     now && element("b", { title: "Predicted share of the documents" }, percent(now.share)),
@@ -91,6 +102,7 @@ function editClass(label, described) {
   const others = classNames().filter((name) => name !== label);
   const options = others.map((value) => element("option", { value }, value));
   into.replaceChildren(element("option", { value: "" }, "No other class"), ...options);
+  byId("no-encoder").hidden = state.has_encoder;
   byId("merging").hidden = !others.length;
   [title.value, description.value, title.disabled] = [label, described, false];
   into.onchange = () => (title.disabled = Boolean(into.value));

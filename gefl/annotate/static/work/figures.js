@@ -55,8 +55,9 @@ function status({ classes, model, is_refitting, is_embedding }) {
   }
   if (is_refitting) return [model ? "Updating…" : "Training…", "You can go on."];
   if (!model) return ["No model yet.", classes.length ? "" : "Name some classes."];
+  const encoder = model.encoder ? `the encoder ${model.encoder}` : "words alone, with no encoder";
   return [
     "Up to date.",
-    `This is the model that you download.${model.uses_encoder ? "" : " It uses no encoder."}`,
+    `This is the model that you download. It uses ${encoder}.`,
   ];
 }

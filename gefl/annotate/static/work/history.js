@@ -9,6 +9,7 @@ import { showWords } from "./words.js";
 
 const MAX_NAMED = 8;
 const HINTS = {
+  topics: "A group becomes a class with these keywords. You can then rename it.",
   words: "Skip freely: a few clear words for each class beat many vague ones.",
   review: "Give each document its class, also when the model is right.",
   audit: "Go by the text alone.",

@@ -12,6 +12,7 @@ import { renderList, wireList } from "./list.js";
 import { listAgain } from "./pages.js";
 import { fetchDocument } from "./review.js";
 import { classNames, follow, perform, redraw, save, state, view } from "./state.js";
+import { showTopics } from "./topics.js";
 import { wireWordBox } from "./words.js";
 
 const modeButtons = document.querySelectorAll("[data-mode]");
@@ -22,7 +23,13 @@ let caughtUpWith = null;
 function draw() {
   const isFirst = !document.body.className;
   document.body.className = view.mode;
-  showHeader(state.name, `${counted(state.documents, "document")} · saved in ${state.words_file}`);
+  if (isFirst && !state.classes.length) {
+    view.startsEmpty = true;
+    showTopics();
+    return byId("add-class").elements.text.focus();
+  }
+  const documents = [counted(state.documents, "document"), state.languages].filter(Boolean);
+  showHeader(state.name, `${documents.join(" in ")} · saved in ${state.words_file}`);
   for (const button of modeButtons) button.ariaPressed = button.dataset.mode === view.mode;
   for (const button of downloadButtons)
     button.disabled = view.isDownloading || !state.classes.length;
@@ -32,7 +39,6 @@ function draw() {
   renderFigures();
   renderList();
   renderClasses();
-  if (isFirst && !state.classes.length) byId("add-class").elements.text.focus();
 }
 
 /** Fetch the list and the open document again after an action or a refit. */
@@ -53,6 +59,13 @@ async function catchUp(isUndisturbed) {
   return true;
 }
 
+/** Whoever names the first classes has no need of the groups, and goes on to the words. */
+async function addClasses(text) {
+  await save({ kind: "class", text });
+  if (view.startsEmpty && view.mode === "topics") view.mode = "words";
+  view.startsEmpty = false;
+}
+
 /** Labelling can go on while the model is finished. */
 async function saveFile(button) {
   const name = button.dataset.download.replace("*", byId("table-format").value);
@@ -66,7 +79,7 @@ async function saveFile(button) {
 listenForKeys();
 wireList();
 wireWordBox();
-onSubmit("add-class", (text) => perform(() => save({ kind: "class", text })));
+onSubmit("add-class", (text) => perform(() => addClasses(text)));
 for (const button of modeButtons) button.onclick = MODES[button.dataset.mode].enter;
 for (const button of downloadButtons) button.onclick = () => saveFile(button);
 byId("table-format").onchange = (event) => event.target.blur();

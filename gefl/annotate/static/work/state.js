@@ -13,6 +13,7 @@ export const view = {
   document: null,
   ticked: [], // These classes are chosen for the open document, but not yet saved.
   justUndid: null,
+  startsEmpty: false, // The page opened with no classes, and no group has been made one.
   selection: { among: "all", label: "", search: "", order: "least certain" },
   list: { total: 0, rows: [], page: 0, excerpts: [] },
   isLookingUp: false,

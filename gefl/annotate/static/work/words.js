@@ -66,7 +66,7 @@ function render() {
   fill("verdict");
   if (!state.classes.length) {
     const help =
-      "Type each name in the class box and press Enter. Then describe them, or give them words.";
+      "Type each name in the class box and press Enter. Or start from a group under Topics.";
     fill("item", notice("Name your classes", help));
   } else if (!view.words) {
     fill("item", notice("No words left", "You have answered every word there is to suggest."));
