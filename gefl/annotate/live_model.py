@@ -13,6 +13,7 @@ from gefl.methods.registry import DEFAULT_METHOD, method_named
 from gefl.model.training import Training, count_texts, train_on_counts
 from gefl.supervision.words import Words
 from gefl.support.errors import GeflError
+from gefl.text.languages import survey_languages
 
 _HEAD_START_SECONDS = 0.02  # for the response to the answer that set off the refit
 _ANY_CLASSES = Words(("this", "that"))
@@ -59,6 +60,7 @@ class LiveModel:
         self.counted = count_texts(texts, None, options.method)
         assert self.counted.corpus
         self.corpus = self.counted.corpus
+        self.languages = survey_languages(self.corpus.index.texts)
         self.overview: Overview | None = None
         self.error: str | None = None
         self.is_embedding = not is_plain and options.encoder != NO_ENCODER

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gefl.learn.classifiers import LogisticRegression
+from gefl.learn.classifiers import least_confident
 from gefl.supervision.log import Kind, Log
 from gefl.support.arrays import Array, Matrix
 from gefl.support.cache import digest
@@ -68,8 +68,6 @@ class Study:
     def _least_certain(self, log: Log, rows: Array) -> int:
         """The row that a logistic regression on the labels so far is least sure of."""
         rows = np.random.default_rng(self.seed).permutation(rows)
-        if not (labels := log.labels("document")):
-            return int(rows[0])
-        one_hot = np.equal.outer(list(labels.values()), log.header.classes)
-        model = LogisticRegression(self.counts[list(labels)])(one_hot)
-        return int(rows[model.predict_proba(self.counts).max(axis=1)[rows].argmin()])
+        labels = log.labels("document")
+        one_hot = np.equal.outer(np.array(list(labels.values()), str), log.header.classes)
+        return least_confident(self.counts, np.array(list(labels), int), one_hot, rows)

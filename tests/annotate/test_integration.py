@@ -99,28 +99,24 @@ def test_the_page_goes_on_with_words_alone_if_the_default_encoder_cannot_be_had(
     expect(page.get_by_text("Only an encoder reads this")).to_be_visible()
 
 
-def test_libreoffice_shows_the_downloads_as_text(need_program, work_app, tmp_path):
+@pytest.mark.parametrize(("suffix", "guard"), [("csv", "'"), ("xlsx", "")])
+def test_libreoffice_shows_the_downloads_as_text(need_program, work_app, tmp_path, suffix, guard):
     texts = ["=1+1 parcel", "@SUM(1) invoice", "-2+3 parcel", 'Größe; 发票, "invoice"\nParcel']
     client = TestClient(work_app(WORDS, texts, method="ge-fl"), "http://127.0.0.1")
     key = client.get("/api/document?row=3").json()["key"]
     client.post("/api/actions", json={"kind": "document", "key": key, "labels": ["billing"]})
-    tables = [f"{name}.{kind}" for name in ("labelled", "predictions") for kind in ("csv", "xlsx")]
-    for name in tables:
-        Path(name.replace(".", "-") + Path(name).suffix).write_bytes(
-            client.get(f"/api/files/{name}").content
-        )
-    subprocess.run(
-        [
-            need_program("soffice"),
-            f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}",
-            *("--headless", "--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76"),
-            *("--outdir", "shown", *Path().glob("*-*.*")),
-        ],
-        check=True,
-    )
-    for name in tables:
-        with Path("shown", f"{name.replace('.', '-')}.csv").open(encoding="utf-8") as file:
+    tables = [Path(f"{name}.{suffix}") for name in ("labelled", "predictions")]
+    for table in tables:
+        table.write_bytes(client.get(f"/api/files/{table}").content)
+
+    utf_8_csv = "Text - txt - csv (StarCalc):44,34,76"
+    # Without its import dialog, LibreOffice must be told a CSV file's encoding.
+    reading = [f"--infilter={utf_8_csv}"] if suffix == "csv" else []
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    converting = "--headless", "--convert-to", f"csv:{utf_8_csv}", "--outdir", "shown"
+    subprocess.run([need_program("soffice"), profile, *reading, *converting, *tables], check=True)
+    for table in tables:
+        with Path("shown", table.with_suffix(".csv")).open(encoding="utf-8") as file:
             rows = list(csv.DictReader(file))
-        guard = "'" if name.endswith("csv") else ""
         assert [row["text"] for row in rows] == [*(guard + text for text in texts[:3]), texts[3]]
         assert [row["your_answer"] for row in rows] == ["", "", "", "billing"]

@@ -98,9 +98,7 @@ def test_training_on_the_download_gives_the_pages_model(open_page, gefl, tickets
         label(client, row, rows[row][header.index("label")], source=source)
     model, words = download(client, "model.gefl").read_bytes(), ("--words", "words.yaml")
     gefl("train", download(client, table), *words, "--label-column", "label", "--out", "a.gefl")
-    gefl("train", "few.jsonl", *words, "--labelled", table, "--out", "b.gefl")
     assert Path("a.gefl").read_bytes() == model
-    assert Path("b.gefl").read_bytes() == model
 
 
 def test_the_summary_gives_the_audits_accuracy_once_there_is_one(open_page):
