@@ -3,7 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 OUT ?= results
 # The two source texts: the GE-FL paper, and the post on semi-supervised EM.
-REPRODUCED := table1 figure1 boosting human-words figure2 table2 table3 em
+REPRODUCED := table1 table1-variant figure1 boosting human-words uncertainty figure2 \
+	figure2-lenient table2 table3 em
 # Our own experiments, and those behind the choices in docs/. They take much longer.
 STUDIES := $(filter-out demo $(REPRODUCED),$(basename $(notdir $(wildcard configs/*.yaml))))
 
@@ -15,13 +16,20 @@ ifneq ($(wildcard ../shared/data),)
 export GEFL_DATA ?= $(abspath ../shared/data)
 endif
 
-.PHONY: demo reproduce studies test lint regression lowest pins
+.PHONY: demo reproduce seeds studies test lint regression lowest pins
 
 demo: .venv/.runtime
 	$(BIN)/gefl run configs/demo.yaml --out scratch
 
 reproduce: .venv/.runtime
 	$(call run_and_report,$(REPRODUCED),$(OUT))
+
+# The reproduction twice more. It fails if a claim holds with one seed and differs with another.
+seeds: .venv/.runtime
+	for seed in 1 2; do \
+		$(BIN)/gefl run $(REPRODUCED:%=configs/%.yaml) --set seed=$$seed --out scratch/seed-$$seed || exit; \
+	done
+	$(BIN)/python scripts/compare_seeds.py $(OUT) scratch/seed-1 scratch/seed-2 > $(OUT)/seeds.md
 
 studies: .venv/.runtime
 	$(call run_and_report,$(STUDIES),$(OUT)/studies)
@@ -42,6 +50,7 @@ regression: .venv/.runtime
 	rm -rf scratch/regression
 	$(RUN) table1 --set methods=[baseline-1,baseline-2,baseline-3,ge-fl]
 	$(RUN) human-words
+	$(RUN) uncertainty --set trials=1 --set strategy=random-documents --set labelled=50
 	$(RUN) figure1 --set trials=1 --set datasets=[ibm-mac,webkb] --set words_per_class=50 \
 		--set methods=ge-fl --set features=oracle-by-class
 	$(RUN) figure2 table2 table3 --set trials=1 --set datasets=med-space --set logs=results/figure2/logs

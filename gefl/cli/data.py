@@ -18,18 +18,19 @@ def data() -> None:
 
 @data.command("list")
 def list_corpora() -> None:
-    """Show each corpus and where it is."""
-    from gefl.corpora.named import corpus_names, locate, source_of
-    from gefl.corpora.sources import CAVEATS
+    """Show each corpus's size and makers, and where it is or how to get it."""
+    from gefl.corpora.named import corpus_names, how_to_convert, locate, source_of
+    from gefl.corpora.sources import CAVEATS, SUBSETS
     from gefl.support.terminal import text_table
 
     rows = []
     for name in corpus_names():
         source, paths = source_of(name), locate(name)
-        missing = "not fetched" if source.urls else f"put {source.filename} in $GEFL_DATA"
+        missing = f"{source.filename}, not fetched" if source.urls else how_to_convert(source)
         where = "embedded" if source.embedded else str(paths[0]) if paths else missing
-        rows.append([name, source.credit, where])
-    click.echo(text_table(["corpus", "credit", "where"], rows))
+        size = source.size(SUBSETS[name][1] if name in SUBSETS else None)
+        rows.append([name, f"{size.documents:,}", str(size.classes), source.credit, where])
+    click.echo(text_table(["corpus", "documents", "classes", "credit", "where"], rows))
     click.echo(f"\nindustry-sector: {CAVEATS['industry-sector']}.")
 
 

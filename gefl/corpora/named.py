@@ -68,16 +68,21 @@ def fetch(name: str) -> list[Path]:
         return paths
     source = source_of(name)
     if not source.urls:
-        repository = source.converted_from
-        origin = f"github.com/{repository}" if repository else f"the data of {source.credit}"
         raise CorpusUnavailable(
-            f"gefl cannot download it. Convert {origin} to {source.filename}, with the columns "
-            "text and label, and put that file in the folder that GEFL_DATA names"
+            f"gefl cannot download it, so {how_to_convert(source)}, with the columns text and "
+            "label, and put that file in the folder that GEFL_DATA names"
         )
     remedy = f"Get {source.filename} another way and put it in the folder that GEFL_DATA names"
     target = _search_path()[-1] / source.filename
     download(source.urls, source.sha256, target, partial(_verify, source), remedy)
     return [target]
+
+
+def how_to_convert(source: Source) -> str:
+    """How to make the file of a corpus that has no download."""
+    repository = source.converted_from
+    origin = f"github.com/{repository}" if repository else f"the data of {source.credit}"
+    return f"convert {origin} to {source.filename}"
 
 
 def pages_digest(source: Source, path: Path) -> str:

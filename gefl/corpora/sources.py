@@ -1,6 +1,6 @@
 """The named corpora: what their files are called, where they come from, what they must hold."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -34,8 +34,15 @@ class Source:
     pages_digest: str | None = None
     """For an archive with no stable checksum, the `pages_digest` that a download must have."""
     converted_from: str | None = None
-    """For a file that no one publishes in this form, the GitHub repository with its content."""
+    """For a file that no one publishes in this form, the GitHub repository and the part used."""
     embedded: bool = False
+
+    def size(self, classes: Sequence[str] | None = None) -> Size:
+        """The size of the whole corpus, or of some of the classes in `expected`."""
+        if isinstance(self.expected, Size):
+            return self.expected
+        sizes = [self.expected[name] for name in classes or self.expected]
+        return Size(sum(sizes), len(sizes))
 
 
 def _task(name: str, documents: int, classes: int, credit: str, repository: str | None) -> Source:
@@ -73,29 +80,59 @@ _POLYAI = "PolyAI-LDN/task-specific-datasets"
 _CLAUSES = "nlp-unibo/Multilingual-Unfair-Clause-Detection"
 _SINICA = "AcademiaSinicaNLPLab/sentiment_dataset"
 _TASKS = (
-    ("banking77", 13_083, 77, "Casanueva et al. 2020", _POLYAI),
-    ("stackoverflow", 13_100, 20, "Xu et al. 2015", "jacoxu/StackOverflow"),
-    ("trec", 5952, 6, "Li and Roth 2002", _SINICA),
-    ("sst2", 9613, 2, "Socher et al. 2013", _SINICA),
+    (
+        "banking77",
+        13_083,
+        77,
+        "Casanueva et al. 2020",
+        f"{_POLYAI} (banking_data/, train and test)",
+    ),
+    ("stackoverflow", 13_100, 20, "Xu et al. 2015", "jacoxu/StackOverflow (a sample of rawText/)"),
+    ("trec", 5952, 6, "Li and Roth 2002", f"{_SINICA} (TREC.*.all)"),
+    ("sst2", 9613, 2, "Socher et al. 2013", f"{_SINICA} (stsa.binary.*)"),
     (
         "tweet-emotion",
         5052,
         4,
         "Mohammad et al. 2018, Barbieri et al. 2020",
-        "cardiffnlp/tweeteval",
+        "cardiffnlp/tweeteval (emotion/)",
     ),
-    ("cfpb", 1526, 9, "US Consumer Financial Protection Bureau", "ZiyuYan9/consumer_complaints"),
-    ("dbpedia14", 10_000, 14, "Zhang, Zhao and LeCun 2015", "J-zin/DHIM"),
+    (
+        "cfpb",
+        1526,
+        9,
+        "US Consumer Financial Protection Bureau",
+        "ZiyuYan9/consumer_complaints (rows with a narrative)",
+    ),
+    (
+        "dbpedia14",
+        10_000,
+        14,
+        "Zhang, Zhao and LeCun 2015",
+        "J-zin/DHIM (data/dbpedia/, val and test)",
+    ),
     (
         "airline",
         9178,
         10,
         "CrowdFlower 2015",
-        "satyajeetkrjha/kaggle-Twitter-US-Airline-Sentiment-",
+        "satyajeetkrjha/kaggle-Twitter-US-Airline-Sentiment- (negative tweets)",
     ),
-    ("reuters10-multi", 9035, 10, "Lewis 1997", "mihaibogdan10/json-reuters-21578"),
-    ("absa-multi", 3041, 5, "Pontiki et al. 2014", "kash1102/Mining-opinion-Features"),
-    ("nlupp-multi", 1983, 48, "Casanueva et al. 2022", _POLYAI),
+    (
+        "reuters10-multi",
+        9035,
+        10,
+        "Lewis 1997",
+        "mihaibogdan10/json-reuters-21578 (ModApte, ten topics)",
+    ),
+    (
+        "absa-multi",
+        3041,
+        5,
+        "Pontiki et al. 2014",
+        "kash1102/Mining-opinion-Features (SemEval-2014 training set)",
+    ),
+    ("nlupp-multi", 1983, 48, "Casanueva et al. 2022", f"{_POLYAI} (nlupp/data/banking/)"),
     ("clinc10", 13_100, 10, "Larson et al. 2019", "clinc/oos-eval"),
     ("clinc150", 13_100, 150, "Larson et al. 2019", "clinc/oos-eval"),
     ("snippets", 12_340, 8, "Phan et al. 2008", "jacoxu/STC2"),

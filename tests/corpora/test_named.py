@@ -232,7 +232,9 @@ def test_industry_sector(data, monkeypatch, top):
 
 @pytest.mark.parametrize("place", ["absa-multi.csv.gz", "tasks/absa-multi.csv.gz"])
 def test_a_corpus_that_users_supply(data, monkeypatch, place):
-    with pytest.raises(CorpusUnavailable, match=r"Mining-opinion-Features to absa-multi\.csv\.gz"):
+    with pytest.raises(
+        CorpusUnavailable, match=r"Mining-opinion-Features .* to absa-multi\.csv\.gz"
+    ):
         load_corpus("absa-multi")
     packed = gzip.compress(b'text,label\n"dear\n\nfish",food|price\nrude,service\n')
     for content, problem in (packed[:-9], "format"), (packed, "2 documents in 3 classes, not 3,0"):

@@ -45,6 +45,16 @@ def test_the_worked_example_gives_the_same_rows_in_any_process(run, tmp_path, mo
     assert len(means) == 6 and means["ge-fl"].nunique() == 2 and (means > 0.4).all()
 
 
+def test_a_plugin_can_ask_for_topics_and_texts(run, with_plugin):
+    source = """
+@feature_selector("in-first-texts")
+def in_first_texts(pool, oracle):
+    return [c for c in pool.lda_columns if pool.vocabulary.terms[c] in " ".join(pool.texts[:50])]
+"""
+    settings = {"features": "in-first-texts", "lda_topics": 8, "discard": "halfway", "words": 40}
+    assert (run(with_plugin(source, settings=settings, methods=["ge-fl"])).accuracy > 0.6).all()
+
+
 def test_an_edit_to_a_plugin_or_its_helper_is_run(run, with_plugin, tmp_path):
     def accuracy(words, cut):
         (tmp_path / "my_helper.py").write_text(f"WORDS = {words}")

@@ -211,7 +211,8 @@ def _claim(judgement: Judgement, escape: Callable[[str], str]) -> list[str]:
     published = f"Published: {claim.paper}. " * bool(claim.paper)
     text = escape(f"{claim.text}. {published}Test: {judgement.test}.")
     table = judgement.table().text(escape) if judgement.cases else ""
-    return [f"**{judgement.verdict}**: {text}", table]
+    outcome = f" ({judgement.outcome})" * (judgement.verdict != judgement.outcome)
+    return [f"**{judgement.verdict}{outcome}**: {text}", table]
 
 
 def _section(results: Results, judgements: list[Judgement], path: Path, relative: Path) -> str:
