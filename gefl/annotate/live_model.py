@@ -83,6 +83,11 @@ class LiveModel:
             self._wanted = _Inputs(words, labels, sampled, self.encoder)
             self._changed.notify_all()
 
+    def wait_for_encoder(self, seconds: float) -> None:
+        """Return when the documents are embedded, or after `seconds`."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self.is_embedding, seconds)
+
     def finished(self) -> Overview:
         """Wait for the model of the last request, with the encoder."""
         with self._changed:

@@ -10,6 +10,7 @@ from gefl.model.topics import Topic, find_topics
 from gefl.support.terminal import excerpt
 
 _TYPICAL_CHARACTERS = 220
+_PATIENCE_SECONDS = 5
 
 
 class TopicGroups:
@@ -21,6 +22,7 @@ class TopicGroups:
 
     def of(self, rows: tuple[int, ...] | None, keywords: Container[str]) -> Json:
         """The groups among `rows`, or among all documents. `keywords` are not offered again."""
+        self._model.wait_for_encoder(_PATIENCE_SECONDS)
         is_provisional, texts = self._model.is_embedding, self._model.corpus.index.texts
         groups = [
             {
