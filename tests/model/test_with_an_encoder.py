@@ -19,8 +19,8 @@ from gefl.support.errors import GeflError
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FROZEN = json.loads((FIXTURES / "encoder-predictions.json").read_text(encoding="utf-8"))
-ACROSS_CPUS = 0.05
-"""How far a probability may move because CPUs round int8 products differently."""
+ACROSS_CPUS = 0.12
+"""How far a probability may move, as CPUs and versions of CTranslate2 round differently."""
 
 
 @pytest.fixture(scope="module")
