@@ -253,7 +253,7 @@ class Patterns:
 
 
 def _longest_first(found: pl.DataFrame) -> pl.DataFrame:
-    """Of matches of the same pieces keep the nearest, and mark those within a longer one."""
+    """Where matches cover the same text, keep the nearest in spelling. Mark any inside another."""
     first, last, distance, pattern = map(pl.col, ["first", "last", "distance", "pattern"])
     is_new_span = ((first != first.shift()) | (last != last.shift())).fill_null(True)
 
@@ -278,7 +278,7 @@ def _as_terms(spellings: Sequence[tuple[Step, ...]]) -> dict[tuple[Step, ...], S
         if first.is_word and not rest:
             slots[spelling] = first
         elif len(text) <= LONGEST_NGRAM and text.isalpha() and all(map(is_unspaced, text)):
-            parts = {text[1:], text[:-1], *text} - {text}  # which it would have to outdo
+            parts = {text[1:], text[:-1], *text} - {text}  # a keyword among these would lose to it
             if whole.isdisjoint(parts) and all(step.gaps == Gap.NOTHING for step in rest):
                 slots[spelling] = Slot(text, exact=True, is_word=False)
     return slots

@@ -118,10 +118,10 @@ class SlotMatcher:
         return list(map(_Spelling, written, lower, plain, zip(stems, accented, strict=True)))
 
     def _clues(self, slot: Slot, keyword: _Spelling) -> Iterator[str]:
-        """Every match holds one of these, so that few words need a closer look.
+        """Strings of which every match holds one, so that few words need a closer look.
 
-        They are looked for in a word between markers, followed by what is left of it without any
-        letters of English endings.
+        `fillers` searches for them in a word between two markers, followed by the same word
+        without the letters of English endings.
         """
         whole = _START + keyword.plain + _END
         if slot.is_wild:

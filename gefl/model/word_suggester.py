@@ -1,7 +1,7 @@
 """The words and documents that a model would learn most from, chosen as one designs an experiment.
 
-Take a document's class to be a linear function of its place among the corpus's topics (LSA).
-Labelling a word then measures that function, noisily, at the mean place of the word's documents.
+Take a document's class to be a linear function of its position among the corpus's topics (LSA).
+Labelling a word then measures that function, noisily, at the mean position of the word's documents.
 A good word is one whose answer would most reduce the function's variance over the documents of
 which the model is unsure: it is frequent, keeps to one topic, and lies where no earlier word did.
 It must also be one that a person can place, so its documents should lean to a single class.
@@ -28,8 +28,8 @@ _MAX_DOCUMENTS = 20_000
 _MAX_WORDS = 10_000
 _TOPICS = 50
 _NOISE = 0.3
-# In documents: the mean place of a rare word says little, and so do its documents' classes.
-_PLACE_SHRINKAGE = 20
+# A rare word's mean position and classes are shrunk as if it were in this many more documents.
+_POSITION_SHRINKAGE = 20
 _CLASS_SHRINKAGE = 5
 _PURITY_POWER = 4
 
@@ -67,9 +67,9 @@ class WordSuggester:
         self._terms = pl.Series([terms[c] for c in columns] if terms else [], dtype=pl.String)
         self._presence = constraint_weights(sample, "presence")
         self._frequencies = document_frequencies(self._presence).astype(np.float32)
-        places = latent_space(tf_idf(self._presence).apply(self._presence), _TOPICS).places()
-        self._documents = places - places.mean(axis=0)
-        sizes = self._frequencies + _PLACE_SHRINKAGE
+        points = latent_space(tf_idf(self._presence).apply(self._presence), _TOPICS).coordinates()
+        self._documents = points - points.mean(axis=0)
+        sizes = self._frequencies + _POSITION_SHRINKAGE
         self._words = self._presence.T @ self._documents / sizes[:, None]
 
     def next_words(
@@ -139,7 +139,7 @@ class WordSuggester:
         return self._rows[chosen]
 
     def forms_of(self, words: Collection[str], language: str = ENGLISH) -> Array:
-        """The columns, of those that it might choose, that keywords match or are pieces of."""
+        """The candidate columns that one of `words` matches, or overlaps in a script like Chinese."""
         return self._columns[self._are_forms(words, language)]
 
     def _are_forms(self, words: Collection[str], language: str) -> Array:
@@ -167,18 +167,22 @@ def weakness(probabilities: Array) -> Array:
 
 
 def _trust(probabilities: Array, classes: Sequence[int] | None) -> float:
-    """From 0 to 1. A model that lacks many classes would only lead to more of those that it has."""
+    """How far to follow the model, from 0 to 1. It is low if it finds only some of the classes."""
     if classes is not None and len(classes) == 1:
         return 1
     leads = probabilities > np.sort(probabilities, axis=1)[:, [-2]]
     return float(leads.any(axis=0).mean()) ** 4
 
 
-def _variance_removed(places: Array, measured: Array, spread: Array) -> Array:
-    """By each place: w'S C S w / (w'S w + noise), for posterior covariance S and `spread` C."""
+def _variance_removed(points: Array, measured: Array, spread: Array) -> Array:
+    """How much a measurement at each point w would reduce the variance over the documents.
+
+    It is w'S C S w / (w'S w + noise), where S is the posterior covariance given the points that
+    are `measured` already, and C is the `spread` of the documents.
+    """
     precision = np.eye(len(spread), dtype=np.float32) + measured.T @ measured / _NOISE
-    reach = places @ np.linalg.inv(precision)
-    return np.abs(np.vecdot(reach @ spread, reach)) / (np.vecdot(reach, places) + _NOISE)
+    gains = points @ np.linalg.inv(precision)
+    return np.abs(np.vecdot(gains @ spread, gains)) / (np.vecdot(gains, points) + _NOISE)
 
 
 def _forms_merged(

@@ -61,6 +61,7 @@ def describe_missing(missing: Sequence[str], vocabulary: Vocabulary) -> str:
 
 
 def near_spellings(word: str, vocabulary: Vocabulary) -> list[str]:
+    """Up to three terms of the vocabulary that `word` may be a misspelling of."""
     word = word.lower()
     # difflib is too slow for a whole vocabulary, and a slip seldom changes both ends of a word.
     start, end = word[:2], word[-3:]

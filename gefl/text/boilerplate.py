@@ -10,7 +10,7 @@ from gefl.text.vocabulary import build_vocabulary
 from gefl.text.weighting import tf_idf
 
 SAMPLE_SIZE = 2_000
-"""So many distinct documents are enough to find them in."""
+"""This many distinct documents are enough to find boilerplate in."""
 
 _LEAST_SHARE = 0.03
 _LEAST_SHARE_OF_ENDING = 0.1
@@ -21,8 +21,10 @@ _EDGE = 1_500
 """Only so many characters are searched at each end of a document."""
 MOST_PASSAGES = 50
 _TOPICAL = 1.3
-"""How many times more alike than others its documents are, if a passage is about something."""
+"""A passage is content if its documents are this many times more alike than other documents."""
+_NEARLY_ALL = 0.9
 _ALTERNATIVES = 0.3
+"""Passages are a form's alternatives if this share of the documents has a less common one."""
 _LEAST_WORDS_LEFT = 3
 
 _sentences = re.compile(r"\s*\n\s*|(?<=[.!?])\s+|(?<=[。！？])").split
@@ -42,11 +44,11 @@ def find_boilerplate(texts: Sequence[str]) -> tuple[str, ...]:
         return ()
     commonest = sorted(repeated, key=lambda passage: (-len(repeated[passage]), passage))
     # Where documents choose among passages, as from a form or template, those are their content.
-    optional = [rows for rows in repeated.values() if len(rows) < 0.9 * len(texts)]
-    if optional and len(set().union(*optional)) - max(map(len, optional)) > _ALTERNATIVES * len(
-        texts
-    ):
-        commonest = [p for p in commonest if len(repeated[p]) >= 0.9 * len(texts)]
+    nearly_all = _NEARLY_ALL * len(texts)
+    optional = [rows for rows in repeated.values() if len(rows) < nearly_all]
+    with_alternative = len(set().union(*optional)) - max(map(len, optional), default=0)
+    if with_alternative > _ALTERNATIVES * len(texts):
+        commonest = [passage for passage in commonest if len(repeated[passage]) >= nearly_all]
 
     passages = sorted(commonest[:MOST_PASSAGES], key=lambda passage: (-len(passage), passage))
     counts = build_vocabulary(without_boilerplate(edges, passages))[1]
@@ -73,7 +75,7 @@ def without_boilerplate(texts: Sequence[str], passages: Sequence[str]) -> Sequen
 
 
 def _is_passage(text: str) -> bool:
-    """Long enough that it is no part of ordinary sentences; unspaced scripts need no space."""
+    """Whether a text is too long to recur by chance. Scripts such as Chinese need no space."""
     is_several_words = len(text.split()) > 1 or not text.isascii()
     has_letters = any(map(str.isalpha, text))
     return len(text.encode()) >= _LEAST_CHARACTERS and is_several_words and has_letters

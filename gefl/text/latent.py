@@ -14,10 +14,10 @@ from gefl.support.arrays import Array, Matrix, unit_length
 _SPARE_DIRECTIONS = 10
 _POWER_STEPS = 4
 _NEGLIGIBLE = 1e-3
-_PIECE_LENGTHS = (3, 4, 5)
-_PIECE_STARTS = range(14)
+_NGRAM_LENGTHS = (3, 4, 5)
+_NGRAM_STARTS = range(14)
 _WHOLE_WORD = 0.55
-"""The part of a term that it shares with no other, so that 'who' and 'where' stay apart."""
+"""The weight of the whole term beside its n-grams, which keeps 'who' and 'where' apart."""
 
 
 class LatentSpace(NamedTuple):
@@ -27,23 +27,27 @@ class LatentSpace(NamedTuple):
     """(documents, directions) with orthonormal columns."""
     singular_values: Array
 
-    def places(self, directions: int | None = None, power: float = 1) -> Array:
+    def coordinates(self, directions: int | None = None, power: float = 1) -> Array:
         """(documents, directions) unit vectors. A `power` under 1 evens out the directions."""
         return unit_length(self.left[:, :directions] * self.singular_values[:directions] ** power)
 
+    places = coordinates
 
-def latent_space(features: Matrix, directions: int, pieces: Matrix | None = None) -> LatentSpace:
-    """By randomised subspace iteration (Halko, Martinsson and Tropp, 2011), from a fixed seed.
 
-    Parameters
-    ----------
-    features : (documents, terms)
-    directions : how many to find; there are fewer where the documents span fewer
-    pieces : (terms, pieces) if given, the space is that of `features @ pieces`
+def latent_space(features: Matrix, directions: int, ngrams: Matrix | None = None) -> LatentSpace:
+    """A truncated singular value decomposition of the documents.
+
+    It is found by randomised subspace iteration (Halko, Martinsson and Tropp, 2011), from a fixed
+    seed.
+
+    Args:
+        features: (documents, terms)
+        directions: How many to find. There are fewer where the documents span fewer.
+        ngrams: (terms, n-grams) If given, the space is that of `features @ ngrams`.
     """
     from gefl.support.product import multiply  # numba is slow to import
 
-    factors = [features] if pieces is None else [features, pieces]
+    factors = [features] if ngrams is None else [features, ngrams]
     steps = [*(factor.T.tocsr() for factor in factors), *reversed(factors)]
 
     def times_gram(block: Array) -> Array:
@@ -61,15 +65,15 @@ def latent_space(features: Matrix, directions: int, pieces: Matrix | None = None
         return LatentSpace(basis @ rotation[:, order], np.sqrt(squares[order]))
 
 
-def word_pieces(terms: Sequence[str]) -> Matrix:
-    """(terms, pieces) each term and its runs of 3 to 5 characters, at unit length."""
+def character_ngrams(terms: Sequence[str]) -> Matrix:
+    """(terms, n-grams) each term itself and its runs of 3 to 5 characters, at unit length."""
     term = pl.col("term")
     marked = pl.DataFrame({"term": [f"<{t}>" for t in terms]}, {"term": pl.String})
     marked = marked.with_row_index("row")
     runs = [
         marked.filter(term.str.len_chars() >= start + n).select("row", term.str.slice(start, n))
-        for n in _PIECE_LENGTHS
-        for start in _PIECE_STARTS
+        for n in _NGRAM_LENGTHS
+        for start in _NGRAM_STARTS
     ]
     share = ((1 - _WHOLE_WORD) / pl.len().over("row")).cast(pl.Float32)
     cells = pl.concat(runs).select(share.sqrt(), "row", term.rank("dense"))
@@ -77,6 +81,9 @@ def word_pieces(terms: Sequence[str]) -> Matrix:
     parts = sparse.csr_array((values, (rows, columns)), (len(terms), columns.max(initial=0) + 1))
     wholes = sparse.eye_array(len(terms), dtype=np.float32) * np.float32(_WHOLE_WORD**0.5)
     return sparse.hstack([wholes, parts], format="csr")
+
+
+word_pieces = character_ngrams
 
 
 def _orthonormal(block: Array) -> Array:

@@ -109,8 +109,8 @@ class Vocabulary:
     def count(self, texts: Sequence[str]) -> Matrix:
         """float32 counts, one row for each text. Unknown terms are passed over."""
         refuse_forked_process()
-        pieces, owners = _pieces(texts)
-        return _joined(thread_map(self._count_batch, _batches(pieces)), owners)
+        chunks, owners = _chunks(texts)
+        return _joined(thread_map(self._count_batch, _batches(chunks)), owners)
 
     def with_matches(self, counts: Matrix, matches: pl.DataFrame) -> Matrix:
         """Move what the patterns matched from the columns of plain terms to their own."""
@@ -157,7 +157,7 @@ class Vocabulary:
     def _known(self) -> tuple["_Lookup", Array, Array]:
         """Terms, their plain columns (-1 for none), and whether a pattern may match them.
 
-        Stop words are among them so that few terms are unknown, and need a closer look.
+        Stop words are among them, because every unknown term needs a closer look.
         """
         known = dict.fromkeys([*stop_words.ENGLISH, *self.patterns.names], -1) | self._plain_columns
         terms = pl.Series(list(known), dtype=pl.String)
@@ -211,8 +211,8 @@ def count_terms(
         counts = _counts_of(terms["term"], found, len(batch))
         return terms.with_columns(documents=document_frequencies(counts)), counts
 
-    pieces, owners = _pieces(texts)
-    batches = thread_map(count_batch, _batches(pieces))
+    chunks, owners = _chunks(texts)
+    batches = thread_map(count_batch, _batches(chunks))
     terms = (
         pl.concat([batch_terms for batch_terms, _ in batches])
         .group_by("term")
@@ -234,21 +234,21 @@ def in_batches(
     function: Callable[[Sequence[str], Array], Result], texts: Sequence[str]
 ) -> list[Result]:
     """Call `function`, in threads, on short runs of texts and on their positions in `texts`."""
-    pieces, owners = _pieces(texts)
+    chunks, owners = _chunks(texts)
     positions = np.arange(len(texts)) if owners is None else owners
-    batches = _batches(pieces)
+    batches = _batches(chunks)
     parts = np.split(positions, np.cumsum([len(batch) for batch in batches])[:-1])
     return thread_map(lambda both: function(*both), list(zip(batches, parts, strict=True)))
 
 
-def _pieces(texts: Sequence[str]) -> tuple[Sequence[str], Array | None]:
-    """Texts longer than a batch are cut, at a space if possible; then also each piece's text."""
+def _chunks(texts: Sequence[str]) -> tuple[Sequence[str], Array | None]:
+    """The texts, with any that is longer than a batch cut up, and then the text of each chunk."""
     if max(map(len, texts), default=0) <= _BATCH_CHARACTERS:
         return texts, None
-    piece = re.compile(
+    chunk = re.compile(
         rf".{{1,{_BATCH_CHARACTERS}}}(?:\s|\Z)|.{{1,{_BATCH_CHARACTERS}}}", re.DOTALL
     )
-    cut = [piece.findall(text) or [""] for text in texts]
+    cut = [chunk.findall(text) or [""] for text in texts]
     return list(chain.from_iterable(cut)), np.repeat(np.arange(len(cut)), list(map(len, cut)))
 
 
@@ -285,12 +285,12 @@ class _Lookup:
     def positions(self, terms: pl.Series) -> Array:
         """-1 for a term that is not there."""
         keys = terms.hash().to_numpy()
-        places = self._first_of_bucket.take((keys >> self._shift).view(np.int64))
-        behind = np.flatnonzero(self._keys.take(places) < keys)
+        indices = self._first_of_bucket.take((keys >> self._shift).view(np.int64))
+        behind = np.flatnonzero(self._keys.take(indices) < keys)
         while len(behind):
-            places[behind] += 1
-            behind = behind[self._keys.take(places[behind]) < keys[behind]]
-        return np.where(self._keys.take(places) == keys, self._positions.take(places), -1)
+            indices[behind] += 1
+            behind = behind[self._keys.take(indices[behind]) < keys[behind]]
+        return np.where(self._keys.take(indices) == keys, self._positions.take(indices), -1)
 
 
 def _counts_of(terms: pl.Series, found: pl.DataFrame, n_documents: int) -> Matrix:
@@ -300,7 +300,7 @@ def _counts_of(terms: pl.Series, found: pl.DataFrame, n_documents: int) -> Matri
 def _counts(found: pl.DataFrame, columns: Array, shape: tuple[int, int]) -> Matrix:
     kept = np.flatnonzero(columns >= 0)
     cells = found["document"].cast(pl.Int32).to_numpy().take(kept), columns.take(kept)
-    # By way of columns, whose rows come already sorted, nothing needs a comparison sort.
+    # Each column's rows are already in order, so going by way of CSC needs no sorting.
     return sparse.csc_array((np.ones(len(kept), np.float32), cells), shape).tocsr()
 
 

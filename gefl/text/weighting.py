@@ -40,7 +40,10 @@ def _like(counts: Matrix, values: Array) -> Matrix:
 
 
 def inverse_document_frequencies(counts: Matrix) -> Array:
-    """(terms,) 0 for a term in no document. With no constant added, it is a stop list too."""
+    """(terms,) log((documents + 1) / frequency), or 0 for a term that is in no document.
+
+    No constant is added, so a term that is in nearly every document counts for nearly nothing.
+    """
     frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
     idf = np.log((counts.shape[0] + 1) / np.maximum(frequencies, 1))
     return np.where(frequencies, idf, 0).astype(np.float32)
