@@ -14,8 +14,10 @@ DOCUMENT_SECONDS = 7.0
 """The paper's first annotator took 12 minutes for 100 documents."""
 WORD_SECONDS = DOCUMENT_SECONDS / 3.7
 """The paper's annotators labelled words 3.7 times as fast."""
-_MISJUDGEMENT = 0.05  # the spread of how pure a word seems, around its true p(class | word)
-_TIME_SHAPE = 4  # answer times follow a gamma distribution with a spread of half its mean
+# How pure a word seems has this standard deviation around its true p(class | word).
+_MISJUDGEMENT = 0.05
+# Answer times follow a gamma distribution whose standard deviation is half its mean.
+_TIME_SHAPE = 4
 
 
 class Skill(BaseModel, extra="forbid", frozen=True):

@@ -44,7 +44,7 @@ def read_plugins(paths: Iterable[Path]) -> tuple[Plugin, ...]:
 
     for path in map(Path.resolve, paths):
         if path not in modules:
-            visit(path, f"gefl_plugin_{path.stem}")  # a name that shadows no installed package
+            visit(path, f"gefl_plugin_{path.stem}")  # This name shadows no installed package.
     return tuple(Plugin(modules[path], path, source) for path, source in sources.items())
 
 
@@ -52,7 +52,8 @@ def execute(plugin: Plugin) -> None:
     """Import the plug-in from its text."""
     name, module = str(plugin.path), ModuleType(plugin.module)
     module.__file__, sys.modules[plugin.module] = name, module
-    linecache.cache[name] = 0, None, plugin.source.splitlines(keepends=True), name  # tracebacks
+    # Tracebacks read the source from here.
+    linecache.cache[name] = 0, None, plugin.source.splitlines(keepends=True), name
     try:
         exec(compile(plugin.source, name, "exec"), vars(module))
     except Exception as error:

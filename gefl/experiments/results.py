@@ -44,7 +44,7 @@ class Manifest(BaseModel):
     files: list[str] = []
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Results:
     """An experiment's rows with their manifest."""
 

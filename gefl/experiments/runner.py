@@ -164,7 +164,7 @@ def _simulated_logs(groups: list[CellGroup]) -> dict[str, Log]:
 def _keyed_cells(groups: list[CellGroup], tables: list[str]) -> list[_KeyedCell]:
     """A key covers all that a cell's outcome depends on; the cache itself covers gefl's code."""
     keyed = []
-    part_keys: dict[str, str] = {}  # one may be slow to make
+    part_keys: dict[str, str] = {}  # A part's key can be slow to make, so each is made once.
     for group in groups:
         data = digest(group.dataset.key, group.cells[0].data, group.dataset.logs, tables)
         cells = (each for cell in group.cells for each in cells_for_logs(cell, group.dataset))

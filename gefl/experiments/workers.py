@@ -110,7 +110,8 @@ def _run_on_cluster(jobs: Sequence[Job], client: Any) -> Iterator[tuple[int, Any
 
     # A dataset goes up once, as a task: the scheduler can then restore it when a worker dies.
     datasets = {id(job.dataset): job.dataset for job in jobs}
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # of a large graph
+    # Dask warns of the large graph that a dataset makes.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
         sent = {
             key: client.submit(_Parcel(dataset), pure=False) for key, dataset in datasets.items()
         }

@@ -16,7 +16,7 @@ from gefl.support.arrays import Array, Matrix
 
 _MAX_DOCUMENTS = 40
 _TIMES_MEDIAN = 30
-_MAX_FACTOR = 1e5  # beyond it, float32 would leave more rounding error than signal
+_MAX_FACTOR = 1e5  # Stronger damping would leave more rounding error than signal in float32.
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,8 @@ class Damping:
         if not len(rows := rows[squared_lengths[rows] > threshold]):
             return cls()
         longest = sparse.csr_array(features[rows], dtype=np.float64)
-        gram = (longest @ longest.T).toarray() + 1  # the intercept's column of ones
+        # The 1 comes from the intercept's column of ones.
+        gram = (longest @ longest.T).toarray() + 1
         usual = max(threshold, np.delete(squared_lengths, rows).max())
         shift = np.diag(np.maximum(usual, squared_lengths[rows] / _MAX_FACTOR))
         return cls(space.rows(rows), np.linalg.inv(gram + shift))

@@ -7,13 +7,14 @@ from gefl.support.compiled import compiled
 
 kernel = compiled(fastmath={"contract", "reassoc"}, error_model="numpy")
 
-_LOWEST_LOGIT = -40.0  # keeps float32 probabilities clear of zero and of slow subnormal numbers
+# This floor keeps float32 probabilities clear of zero and of slow subnormal numbers.
+_LOWEST_LOGIT = -40.0
 
 
 def softmax(logits: Array) -> Array:
     """Each row as a distribution, in which no probability is exactly zero."""
     probabilities = _below_row_maximum(logits, _LOWEST_LOGIT)
-    np.exp(probabilities, out=probabilities)  # numpy's exp is vectorised, numba's is not
+    np.exp(probabilities, out=probabilities)  # NumPy's exp is vectorised, and numba's is not.
     _normalise_rows(probabilities)
     return probabilities
 

@@ -17,7 +17,7 @@ from gefl.learn.terms import Term
 from gefl.support.arrays import Array
 
 _MEMORY = 7
-_WINDOW = 5  # one slow iteration proves little; L-BFGS often speeds up again
+_WINDOW = 5  # Progress is judged over several iterations, since L-BFGS often speeds up again.
 _SUFFICIENT_DECREASE = 1e-4
 _CURVATURE = 0.9
 _MAX_TRIAL_STEPS = 40
@@ -84,11 +84,12 @@ def minimise(
         direction = _direction(space, damping, gradient, corrections)
         step = _line_search(space, loss, variance, weights, logits, objective, gradient, direction)
         if step is None and corrections:
-            corrections.clear()  # stale curvature: try the plain gradient before giving up
+            corrections.clear()  # The curvature may be stale, so try the plain gradient.
             continue
-        if step is None:  # float32 can tell no lower point: at the minimum, or stuck
+        if step is None:  # No lower point shows in float32, so this is the minimum or it is stuck.
             last_gain = objectives[-2] - objective if len(objectives) > 1 else math.inf
-            gain_left = variance * space.dot(gradient, gradient) / 2  # at most, if convex
+            # For a convex loss, no more than this is left to gain.
+            gain_left = variance * space.dot(gradient, gradient) / 2
             settled = min(last_gain, gain_left) <= _RESOLUTION * max(1, abs(objective))
             return Minimum(weights, objective, len(objectives) - 1, converged=settled)
 

@@ -119,7 +119,7 @@ class DocumentSpace:
 
     def rows(self, rows: Array) -> RowProducts:
         own = np.equal.outer(np.arange(len(self._diagonal)), rows).astype(np.float32)
-        kernel = self.from_documents(own)[1]  # these columns of XX'
+        kernel = self.from_documents(own)[1]  # These are the rows' columns of XX'.
 
         def add(vector: Array, coefficients: Array) -> None:
             vector[0, rows] += coefficients

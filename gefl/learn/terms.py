@@ -70,7 +70,7 @@ def posterior_regularization(
     The best q is p with its logits tilted by one multiplier for each constraint and class. Each
     call finds the multipliers from the dual problem, starting where the last call ended.
     """
-    from scipy.optimize import minimize  # slow to import, and no other term needs it
+    from scipy.optimize import minimize  # It is slow to import, and no other term needs it.
 
     means = _Means(weights)
     targets, strength = targets[means.matched], means.of_matched(strengths)

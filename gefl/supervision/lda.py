@@ -12,7 +12,8 @@ from gefl.support.errors import GeflError
 from gefl.text.vocabulary import document_frequencies
 
 _MAX_WORDS = 10_000
-_DOCUMENT_VISITS = 20_000  # online LDA needs a number of updates, whatever the corpus's size
+# Online LDA needs about the same number of updates, whatever the corpus's size.
+_DOCUMENT_VISITS = 20_000
 _MAX_PASSES = 5
 _DOCUMENTS_PER_UPDATE = 500
 

@@ -13,7 +13,8 @@ def schapire(associations: Associations, majority: float = 0.9) -> Array:
     n_inside = inside.sum(axis=1, keepdims=True)
     n_outside = inside.shape[1] - n_inside
     mass = np.where(inside, majority, 1 - majority) / np.where(inside, n_inside, n_outside)
-    return mass / mass.sum(axis=1, keepdims=True)  # uniform for a word of all classes or none
+    # A word of all classes, or of none, gets a uniform distribution.
+    return mass / mass.sum(axis=1, keepdims=True)
 
 
 def voted(

@@ -50,7 +50,8 @@ def digest(*parts: Any) -> str:
 @cache
 def library_versions() -> dict[str, str]:
     """The versions of the numerical libraries that are installed."""
-    from importlib.metadata import distributions  # slow, and most commands need none
+    # It is slow to import, and most commands do not need it.
+    from importlib.metadata import distributions
 
     return {
         name: found.version for name in _NUMERICAL_LIBRARIES for found in distributions(name=name)
@@ -77,7 +78,7 @@ def recall(key: str) -> Any | None:
 def remember(key: str, value: object) -> None:
     """Store a value under `key`, if the cache can be written."""
     payload = pickle.dumps(value)
-    with suppress(GeflError):  # a full or read-only cache costs time, not the result
+    with suppress(GeflError):  # A full or read-only cache costs time, but not the result.
         write_atomically(_entry(key), hashlib.sha256(payload).digest() + payload)
 
 

@@ -4,12 +4,13 @@ import errno
 import os
 import sys
 
-_LEAST_BYTES = 900 * 2**20  # the libraries alone map nearly this much
+_LEAST_BYTES = 900 * 2**20  # The libraries alone map nearly this much.
 _FRUGAL_SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "2",
     "POLARS_MAX_THREADS": "2",
-    "_RJEM_MALLOC_CONF": "background_thread:false,narenas:1,retain:false",  # polars' allocator
+    # This one is for polars' allocator.
+    "_RJEM_MALLOC_CONF": "background_thread:false,narenas:1,retain:false",
 }
 
 
@@ -31,7 +32,8 @@ def fit_address_space() -> None:
     from scipy.linalg.blas import dgemm
 
     square = np.ones((256, 256))
-    dgemm(1, square @ square, square)  # both copies of OpenBLAS take their buffers while they can
+    # This makes both copies of OpenBLAS take their buffers while there is room.
+    dgemm(1, square @ square, square)
 
 
 def is_out_of_memory(error: BaseException | None) -> bool:
@@ -54,7 +56,7 @@ def out_of_memory_message() -> str:
 
 
 def _address_space_limit() -> int | None:
-    if sys.platform != "linux":  # no other system enforces one
+    if sys.platform != "linux":  # No other system enforces such a limit.
         return None
     import resource
 

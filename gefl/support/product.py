@@ -13,16 +13,17 @@ from gefl.support.arrays import Array, Matrix
 from gefl.support.compiled import compiled
 from gefl.support.threads import thread_count, thread_map
 
-_WORK_PER_THREAD = 2_000_000  # multiplications; for fewer, waking a thread costs more than it saves
+# For fewer multiplications than this, waking a thread costs more than it saves.
+_WORK_PER_THREAD = 2_000_000
 _REGISTERS = 3
-_intrinsic: Any = intrinsic  # its stubs expect callers to pass the typing context
+_intrinsic: Any = intrinsic  # Its type stubs wrongly expect callers to pass the typing context.
 
 
 def multiply(matrix: Matrix | Array, block: Array) -> Array:
     """`matrix @ block` in the block's precision, bit for bit the same on any number of threads."""
     if isinstance(matrix, np.ndarray):
         return matrix @ block
-    if matrix.format != "csr" or matrix.shape[1] != len(block):  # the kernel checks no bounds
+    if matrix.format != "csr" or matrix.shape[1] != len(block):  # The kernel checks no bounds.
         raise ValueError(f"Cannot multiply a {matrix.format} {matrix.shape} by {block.shape}.")
     block = np.ascontiguousarray(block)
     product = np.empty((matrix.shape[0], block.shape[1]), block.dtype)

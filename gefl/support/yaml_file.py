@@ -70,7 +70,8 @@ def _refuse_oversized(source: bytes | str, origin: str) -> None:
             nodes += 1
         elif isinstance(event, yaml.CollectionStartEvent):
             open_collections.append((event.anchor, nodes))
-            anchor_sizes[event.anchor] = MAX_NODES  # an alias inside its own anchor never ends
+            # An alias inside its own anchor would expand for ever.
+            anchor_sizes[event.anchor] = MAX_NODES
             nodes += 1
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, nodes_before = open_collections.pop()

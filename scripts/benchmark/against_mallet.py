@@ -111,7 +111,7 @@ def naive_bayes_em(folder: Path) -> Rows:
     unlabelled = np.setdiff1d(np.arange(len(task.pool.rows)), labelled)
     _import(folder, split, np.concatenate([labelled, unlabelled]))
     driver = mallet.java(Path(__file__).resolve().with_name("MalletEM.java"), len(labelled))
-    theirs = mallet.Training(*map(float, cost(driver, folder).output.split()[-2:]), np.nan)
+    theirs = mallet.MalletRun(*map(float, cost(driver, folder).output.split()[-2:]), np.nan)
     ours = seconds(partial(run.cell.parts["trainer"], task))
     accuracy = np.mean(run.trained.probabilities.argmax(axis=1) == split.test_labels)
     yield {

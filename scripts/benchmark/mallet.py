@@ -15,7 +15,7 @@ from sklearn.datasets import dump_svmlight_file
 from gefl.support.arrays import Array, Matrix
 
 
-class Training(NamedTuple):
+class MalletRun(NamedTuple):
     seconds: float
     """Between MALLET's own lines that open and close training, so without loading."""
     accuracy: float
@@ -61,7 +61,7 @@ def write_constraints(path: Path, features: list, classes: list, targets: Array)
 GE_TRAINER = 'MaxEntGETrainer,gaussianPriorVariance=1.0,constraintsFile="constraints.txt"'
 
 
-def train_ge(folder: Path) -> Training:
+def train_ge(folder: Path) -> MalletRun:
     hide = "--input", "train.v", "--output", "unlabelled.v", "--hide-targets"
     run("Vectors2Vectors", *hide, folder=folder)
     files = ["--training-file", "unlabelled.v", "--testing-file", "test.v"]
@@ -78,4 +78,4 @@ def train_ge(folder: Path) -> Training:
     started, finished = (at for at, line in lines if "Trial 0 Training cc." in line)
     objectives = [float(value) for value in re.findall(r"\) = -(\d+\.\d+)", log)]
     accuracy = float(re.findall(r"test data accuracy = ([\d.]+)", log)[0])
-    return Training(finished - started, accuracy, min(objectives))
+    return MalletRun(finished - started, accuracy, min(objectives))

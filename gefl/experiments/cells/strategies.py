@@ -47,21 +47,21 @@ class InTurn(InBatches):
 @strategy("words", asks=["words"], uses=["texts"])
 def words_only(session: Session, settings: Guided) -> Iterator[Question]:
     """The words that gefl suggests. The model is refitted whenever the answers have doubled."""
-    guide = _Guide(session, settings)
+    guide = _Suggester(session, settings)
     return _in_rounds(session, lambda: guide.words(max(_FIRST_WORDS, len(session.answers))))
 
 
 @strategy("documents", asks=["documents"], uses=["texts"])
 def documents_only(session: Session, settings: InBatches) -> Iterator[Question]:
     """The documents that gefl suggests."""
-    guide = _Guide(session, settings)
+    guide = _Suggester(session, settings)
     return _in_rounds(session, lambda: guide.documents(settings.batch))
 
 
 @strategy("in-turn", uses=["texts"])
 def in_turn(session: Session, settings: InTurn) -> Iterator[Question]:
     """Words that gefl suggests, then documents, and so on."""
-    guide = _Guide(session, settings)
+    guide = _Suggester(session, settings)
     return _in_rounds(
         session,
         lambda: chain(guide.words(settings.words_per_turn), guide.documents(settings.batch)),
@@ -94,7 +94,7 @@ def _in_rounds(session: Session, one_round: Callable[[], Iterator[Question]]) ->
         yield from one_round()
 
 
-class _Guide:
+class _Suggester:
     """gefl's own model of a session's answers, and the questions that it suggests."""
 
     def __init__(self, session: Session, settings: Guided) -> None:

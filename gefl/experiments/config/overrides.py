@@ -56,5 +56,5 @@ def _set_path(data: dict[str, Any], steps: list[str], value: Any, origin: str) -
     for step in steps[:-1]:
         if not isinstance(inner := data.get(step) or {}, dict):
             raise GeflError(f"{origin}: '{step}' has no keys under it. Set it as a whole.")
-        data[step] = data = dict(inner)  # a copy, since a YAML alias may share it
+        data[step] = data = dict(inner)  # It is copied, since a YAML alias may share it.
     data[steps[-1]] = value

@@ -164,10 +164,12 @@ def _jackknife_means(
     rows: pd.DataFrame, metric: str, keys: list[str], trials: Array
 ) -> pd.DataFrame:
     """A row for each setting: its mean over all the trials, then without each trial in turn."""
-    runs = rows.pivot_table(metric, keys, "trial").reindex(columns=trials)
-    mean, others = runs.mean(axis=1), (runs.count(axis=1) - 1).clip(lower=1)
-    shifts = runs.rsub(mean, axis=0).div(others, axis=0).fillna(0)
-    return pd.concat([mean, shifts.add(mean, axis=0)], axis=1, ignore_index=True)
+    runs = rows.groupby([*keys, "trial"])[metric].mean().unstack().reindex(columns=trials)
+    values = runs.to_numpy()
+    mean = np.nanmean(values, axis=1, keepdims=True)
+    n_others = np.maximum(np.isfinite(values).sum(axis=1, keepdims=True) - 1, 1)
+    without_each = mean + np.nan_to_num((mean - values) / n_others)
+    return pd.DataFrame(np.hstack([mean, without_each]), runs.index)
 
 
 def _compare(claim: Claim, own: pd.DataFrame, rivals: pd.DataFrame | None = None) -> Array:

@@ -87,7 +87,7 @@ def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
         caveats = {results.caveats.get(dataset) for dataset in panel["dataset"].unique()}
         _title_panel(axes, ", ".join(map(label, view.panels, names)), caveats)
         if (first := first_of.setdefault(names[0], axes)) is not axes:
-            axes.sharey(first)  # such as one dataset's annotators
+            axes.sharey(first)  # One dataset's annotators, say, share a scale.
         for key, line in panel.groupby(["colour", "dashes"], sort=False):
             _draw_line(axes, line, styles[key], view)
         _label_axes(axes, panel, view, is_first_column=number % n_columns == 0)
@@ -133,7 +133,7 @@ def _styles(rows: pd.DataFrame, view: View) -> dict[tuple[str, str], dict[str, A
         (colour, dash): colours[colour] | dashes[dash]
         for colour, dash in rows[["colour", "dashes"]].drop_duplicates().to_numpy()
     }
-    if view.dashes:  # among so many lines some coincide, and the lowest should still show
+    if view.dashes:  # Among so many lines some coincide, so the one drawn first is wider.
         next(iter(styles.values())).update(linewidth=3.4, markersize=7)
     return styles
 
@@ -155,7 +155,7 @@ def _runs_out(rows: pd.DataFrame, view: View) -> bool:
 
 def _draw_line(axes: Axes, rows: pd.DataFrame, style: dict[str, Any], view: View) -> None:
     """A method that does not vary along x is a level line. The band is one standard deviation."""
-    if _runs_out(rows, view):  # annotators end at different times; a mean needs them all
+    if _runs_out(rows, view):  # Annotators end at different times, and a mean needs them all.
         sizes = rows.groupby("x", dropna=False)["y"].transform("size")
         rows = rows[sizes == sizes.max()]
     by_trial = rows.groupby(["x", "trial"], dropna=False)[["y", "paper"]].mean()
@@ -173,7 +173,7 @@ def _draw_line(axes: Axes, rows: pd.DataFrame, style: dict[str, Any], view: View
         return
     axes.fill_between(mean.index, mean - spread, mean + spread, **band)
     axes.plot(published, color=colour, **_PUBLISHED)
-    if _runs_out(rows, view):  # as in the paper, the line turns into dots
+    if _runs_out(rows, view):  # As in the paper, the line turns into dots after the last answer.
         n_points = 1 + int((rows.groupby("x")["finished"].mean() < 0.5).sum())
         axes.plot(mean.iloc[n_points:], color=colour, **_DOTS)
         mean = mean.iloc[:n_points]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -59,7 +60,7 @@ def save_results(
         outdated = {folder / name for name in _written_before(folder) if name not in files}
         write_together({folder / name: content for name, content in files.items()})
         for path in list(folder.rglob("*")):
-            if path in outdated or path.match(".*.part"):  # a killed run leaves its drafts
+            if path in outdated or path.match(".*.part"):  # A killed run leaves such drafts behind.
                 path.unlink()
 
 
@@ -119,6 +120,7 @@ def as_csv(table: pd.DataFrame) -> str:
     return table.to_csv(index=False, float_format="%.6g", lineterminator="\n")
 
 
+@lru_cache(maxsize=32)  # The files, the terminal and the README all show them.
 def _judgements(results: Results) -> list[Judgement]:
     return [judge(claim, results) for claim in results.presentation.claims]
 

@@ -16,7 +16,7 @@ from gefl.experiments.cells.trainers.inputs import tf_idf
 from gefl.experiments.parts import Settings, trainer
 from gefl.support.arrays import Array, unit_length
 
-_COSINE_TO_LOGIT = 10  # it changes no label
+_COSINE_TO_LOGIT = 10  # This scale changes the probabilities, but no label.
 
 
 class Encoded(Settings):
@@ -76,7 +76,7 @@ def similarity(task: Task, settings: Encoded) -> Predictor:
 @trainer("svm", "documents", uses=["labelled"])
 def svm(task: Task, settings: Supervised) -> Predictor:
     """A linear SVM on tf-idf. Its probabilities only rank the classes."""
-    from sklearn.svm import LinearSVC  # slow to import
+    from sklearn.svm import LinearSVC  # It is slow to import.
 
     represent, model = tf_idf(task), LinearSVC(C=settings.c, random_state=task.seed)
     features = represent(task.pool.counts[task.labelled.rows])
