@@ -73,7 +73,8 @@ def samples(true, strata, size, audits):
         rows = draw_rows(strata, size, seed)
         weights = sizes[strata[rows]] / np.bincount(strata[rows])[strata[rows]]
         labels = dict(zip(rows.tolist(), true[rows], strict=True))
-        yield Answers(labels, len(true), dict(zip(labels, weights, strict=True)))
+        weight_of = dict(zip(labels, weights, strict=True)) if len(sizes) > 1 else None
+        yield Answers(labels, len(true), weight_of)
 
 
 def add_overall(outcomes, auditor, answers, true):
@@ -109,7 +110,7 @@ def groups(audits):
                 for group, own in found.items():
                     for name, share in own.shares.items():
                         outcomes.add(f"{draw}: share", (group, name), share, truth[group, name])
-                for a, b, changes in group_changes(found, grouping.is_over_time):
+                for a, b, changes, _ in group_changes(found, grouping.is_over_time):
                     for name, change in changes.items():
                         real = truth[b, name] - truth[a, name]
                         outcomes.add(f"{draw}: change", (a, b, name), change, real)

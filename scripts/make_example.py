@@ -12,7 +12,7 @@ from gefl.corpora.sources import EXAMPLES
 from gefl.support.atomic import write_atomically
 
 TICKETS_PER_CLASS = 150
-STRAY_SENTENCE_RATE = 0.3  # real tickets mention other things too
+STRAY_SENTENCE_RATE = 0.3  # Real tickets mention other things too.
 
 SENTENCES = {
     "account": [
@@ -74,15 +74,21 @@ def ticket(label: str, rng: random.Random) -> str:
     return re.sub(r"{(.*?)}", lambda slot: rng.choice(slot[1].split("|")), template).strip()
 
 
+def day(label: str, rng: random.Random) -> str:
+    """A day in the first quarter of 2025. Most faults come in March, which makes a trend."""
+    (month,) = rng.choices([1, 2, 3], [1, 1, 6] if label == "faults" else [3, 3, 2])
+    return f"2025-{month:02}-{rng.randint(1, 28):02}"
+
+
 def main() -> None:
-    rng = random.Random(0)
+    rng, days = random.Random(0), random.Random(1)
     labels = list(SENTENCES) * TICKETS_PER_CLASS
     rng.shuffle(labels)
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
-    writer.writerow(["id", "text", "label"])
+    writer.writerow(["id", "text", "label", "date"])
     for number, label in enumerate(labels, 1):
-        writer.writerow([f"generated-{number:03}", ticket(label, rng), label])
+        writer.writerow([f"generated-{number:03}", ticket(label, rng), label, day(label, days)])
     write_atomically(EXAMPLES / "tickets.csv", table.getvalue())
 
 

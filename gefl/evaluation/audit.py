@@ -109,6 +109,7 @@ class Answers:
         self.rows, self.labels = np.fromiter(labels, int, len(labels)), list(labels.values())
         own = [weights[row] if weights else documents / len(labels) for row in labels]
         self.everything = Domain.whole(documents, np.array(own, float))
+        self.is_simple = not weights
 
     def domain(self, is_member: Array) -> Domain:
         """The documents that a mask over all of them marks."""
@@ -185,10 +186,10 @@ class Auditor:
         """Estimate each class's true share, of all the documents or of those that a mask marks.
 
         For each class the strata are the documents that were given it and those that were not.
-        Documents that were trained on form strata of their own. A group has few answers, so it gets
-        exact intervals.
+        Documents that were trained on form strata of their own. A group's few answers, and answers
+        of unequal weight, get exact intervals, since mid-P ones would cover too seldom.
         """
-        is_group = among is not None
+        exact = among is not None or not answers.is_simple
         among = np.ones(len(self.predicted), bool) if among is None else among
         classes, true, given = self.indicators(answers)
         is_tested = self.is_untrained[answers.rows, np.newaxis]
@@ -208,7 +209,7 @@ class Auditor:
                 count = given_counts.get(name, 0)
                 strata.append((domain.part(is_given, count), precision))
                 strata.append((domain.part(~is_given, domain.size - count), 0))
-            shares[name] = stratified_proportion(strata, has_class, exact=is_group)
+            shares[name] = stratified_proportion(strata, has_class, exact)
         return shares if self.multi_label else _adding_up(shares)
 
     def predicted_shares(self, among: Array | None = None) -> dict[str, float]:

@@ -6,6 +6,8 @@ Each group is corrected from its own answers alone, since a model need not err a
 from itertools import pairwise
 from typing import NamedTuple
 
+from scipy.special import ndtri
+
 from gefl.evaluation.audit import Answers, Auditor
 from gefl.evaluation.grouping import BLANK, Grouping
 from gefl.evaluation.intervals import Estimate, difference
@@ -30,6 +32,8 @@ class GroupChange(NamedTuple):
     first: str
     second: str
     shares: dict[str, Estimate]
+    clear: list[str]
+    """The classes whose change is beyond chance, allowing for the number of comparisons."""
 
 
 def audit_groups(auditor: Auditor, answers: Answers, grouping: Grouping) -> dict[str, GroupAudit]:
@@ -56,7 +60,17 @@ def group_changes(groups: dict[str, GroupAudit], is_over_time: bool) -> list[Gro
         largest = max(names, key=lambda name: groups[name].documents, default=None)
         pairs = [(a, b) for at, a in enumerate(names) for b in names[at + 1 :] if largest in (a, b)]
 
-    def change(first: GroupAudit, second: GroupAudit) -> dict[str, Estimate]:
-        return {name: difference(own, second.shares[name]) for name, own in first.shares.items()}
+    changes = []
+    for first, second in pairs:
+        before, after = groups[first].shares, groups[second].shares
+        shares = {name: difference(before[name], after[name]) for name in before}
+        clear = [name for name, own in shares.items() if _is_clear(own, len(pairs) * len(shares))]
+        changes.append(GroupChange(first, second, shares, clear))
+    return changes
 
-    return [GroupChange(a, b, change(groups[a], groups[b])) for a, b in pairs]
+
+def _is_clear(change: Estimate, comparisons: int) -> bool:
+    """Whether the interval still leaves out 0 when it is widened by Bonferroni's correction."""
+    widening = ndtri(0.025 / comparisons) / ndtri(0.025)
+    low, high = (change.estimate + widening * (end - change.estimate) for end in change[1:])
+    return bool(low > 0 or high < 0)

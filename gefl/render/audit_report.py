@@ -93,8 +93,8 @@ def _class_table(audit: Audit) -> str:
     table += "\nPrecision is how often the label is right; recall, how much of the class it finds."
     if not all(figures.precision and figures.recall for figures in audit.classes.values()):
         table += (
-            f"\nA dash stands where fewer than {MIN_FOR_A_CLASS} audited documents bear on it."
-            "\nTo measure a rare class, draw a sheet with --class NAME."
+            f"\nA dash stands where fewer than {MIN_FOR_A_CLASS} audited documents bear on it. A "
+            "sheet drawn with --class gets more."
         )
     return table
 
@@ -139,14 +139,17 @@ def _groups(groups: dict[str, GroupAudit], changes: list[GroupChange]) -> Iterat
             f"A group needs {MIN_FOR_A_GROUP}. Fill in more rows, or draw a sheet evenly over the "
             "groups with --by and --out."
         )
-    for first, second, shares in changes:
-        rows = [[name, in_points(own), "yes" * own.excludes_zero] for name, own in shares.items()]
-        table = text_table(["class", "change in points", "beyond chance"], rows)
+    for first, second, shares, clear in changes:
+        rows = [
+            [name, in_points(own), "clear" if name in clear else "weak" * own.excludes_zero]
+            for name, own in shares.items()
+        ]
+        table = text_table(["class", "change in points", "evidence"], rows)
         yield f"{wrapped(f'From {first} to {second}')}\n{table}"
     if changes:
         yield wrapped(
-            "A change is beyond chance if its interval leaves out 0. Where nothing has changed, up "
-            "to one in twenty will still look so."
+            "A change with clear evidence is beyond chance. With weak evidence its interval leaves "
+            "out 0, but among this many comparisons that can happen by chance."
         )
 
 

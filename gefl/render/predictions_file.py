@@ -109,10 +109,10 @@ def _sheet_cell(cell: Any) -> Any:
 
 
 def _typed_cell(cell: Any) -> Any:
-    """Numbers, times and missing values keep their type. Nested values become JSON text."""
+    """Numbers and times keep their type, a blank cell is missing, and a list becomes JSON text."""
     if isinstance(cell, int):
         return cell if abs(cell) < 2**63 else as_text(cell)
-    return cell if cell is None or isinstance(cell, float | date | time) else as_text(cell)
+    return cell if isinstance(cell, float | date | time) else as_text(cell) or None
 
 
 _CELLS = {"xlsx": _sheet_cell, "parquet": _typed_cell, "jsonl": _typed_cell}

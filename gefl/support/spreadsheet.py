@@ -3,6 +3,7 @@
 import codecs
 import re
 import shutil
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from datetime import date, datetime, time, timedelta
@@ -33,6 +34,7 @@ _NO_FORMULA = r"""(?x) ^\s* (?:
 _MAX_SHEET_ROWS = 1_048_576
 _MAX_SHEET_COLUMNS = 16_384
 MAX_CELL_CHARACTERS = 32_767
+_WIDER_TYPES: dict[type, type] = {int: float, date: datetime}
 _TIME_FORMATS = {
     date: "yyyy-mm-dd",
     datetime: "yyyy-mm-dd hh:mm:ss",
@@ -127,16 +129,29 @@ def _draft_csv(parts: Iterable[Columns], draft: Path) -> bytes:
 
 def _draft_parquet(parts: Iterable[Columns], draft: Path) -> None:
     """Each part goes to disk first, so that memory stays flat and all get the same types."""
-    frames = []
+    frames, kinds = [], defaultdict[str, set[str]](set)
     for number, part in enumerate(parts):
         _frame(part).write_ipc(content := BytesIO(), compression="lz4")
         (path := draft.with_suffix(f".{number}")).write_bytes(content.getvalue())
         frames.append(pl.scan_ipc(path, glob=False))
-    pl.concat(frames, how="vertical_relaxed").sink_parquet(draft)
+        for heading, cells in part.items():
+            kinds[heading] |= _kinds(cells)
+    mixed = {heading: pl.String for heading, own in kinds.items() if len(own) > 1}
+    pl.concat([frame.cast(mixed) for frame in frames], how="vertical_relaxed").sink_parquet(draft)
 
 
 def _frame(part: Columns) -> pl.DataFrame:
-    return pl.DataFrame(dict(part), strict=False)
+    """A column that mixes kinds of value, such as dates and remarks, becomes text."""
+    columns = {
+        heading: [c if c is None else str(c) for c in cells] if len(_kinds(cells)) > 1 else cells
+        for heading, cells in part.items()
+    }
+    return pl.DataFrame(columns, strict=False)
+
+
+def _kinds(cells: Any) -> set[str]:
+    types = set(map(type, cells)) - {type(None)} if isinstance(cells, list) else set()
+    return {_WIDER_TYPES.get(own, own).__name__ for own in types}
 
 
 def _draft_workbook(parts: Iterable[Columns], draft: Path) -> None:

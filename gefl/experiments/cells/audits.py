@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 from pydantic import PositiveInt
-from scipy.stats import binomtest
 
 from gefl.evaluation.audit import Audit, Auditor, Threshold
 from gefl.evaluation.intervals import Estimate
@@ -17,9 +16,12 @@ from gefl.supervision.knowledge import joined_labels
 
 _SMALL_SHARES = (0.03, 0.07)
 _ROUNDING = 1e-9
+_Z = 1.959964
 
 
 class AuditSettings(Settings):
+    """The size and number of the simulated audits."""
+
     audited: PositiveInt = 100
     """How many of the test documents an audit draws."""
     audits: PositiveInt = 2_000
@@ -85,7 +87,9 @@ class _Truth:
 
 @lru_cache(maxsize=1024)
 def _wilson(hits: int, sampled: int, population: int) -> Estimate:
-    """The usual interval without a model, given the same finite-population correction."""
+    """Wilson's interval, which uses no model, with a finite-population correction."""
     rate, narrowing = hits / sampled, (1 - sampled / population) ** 0.5
-    bounds = binomtest(hits, sampled).proportion_ci(method="wilson")
+    centre = (hits + _Z**2 / 2) / (sampled + _Z**2)
+    margin = _Z * (hits * (1 - rate) + _Z**2 / 4) ** 0.5 / (sampled + _Z**2)
+    bounds = centre - margin, centre + margin
     return Estimate(rate, *(rate + narrowing * (bound - rate) for bound in bounds))

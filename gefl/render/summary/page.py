@@ -153,7 +153,7 @@ def _bars_by_group(
 
 
 def _times(grouping: Grouping) -> dict[str, float]:
-    """Each period's place on a time axis, from 0 to 1. None if bars would show them better."""
+    """Each period's place on a time axis, from 0 to 1. Empty if bars would show them better."""
     days = {name: start.toordinal() for name, start in grouping.starts.items()}
     if len(days) <= _PERIODS_AS_BARS:
         return {}
@@ -162,12 +162,11 @@ def _times(grouping: Grouping) -> dict[str, float]:
 
 
 def _clear_changes(findings: Findings) -> list[tuple[str, str, str, Estimate]]:
-    """The largest changes whose intervals leave out 0: the class, the two groups, and how much."""
+    """The largest changes that are beyond chance: the class, the two groups, and how much."""
     changes = [
-        (name, first, second, change)
-        for first, second, shares in findings.changes
-        for name, change in shares.items()
-        if change.excludes_zero
+        (name, first, second, shares[name])
+        for first, second, shares, clear in findings.changes
+        for name in clear
     ]
     return sorted(changes, key=lambda own: -abs(own[3].estimate))[:_CHANGES]
 
