@@ -192,7 +192,7 @@ def _header(archive: ZipFile, origin: str) -> _Header:
     if not all(header.boilerplate) or len(header.boilerplate) > MOST_PASSAGES:
         raise ValueError("no such boilerplate is ever found")
     for label in set(header.known_labels.values()):
-        if not set(classes_in(label) if header.multi_label else [label]) <= set(header.classes):
+        if not set(classes_in(label, header.multi_label)) <= set(header.classes):
             raise ValueError("a label names no class")
     return header
 

@@ -1,7 +1,7 @@
 """A trained classifier. This module and all that it imports load quickly."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -138,17 +138,10 @@ class TextModel:
             embeddings: Their embeddings, if those are at hand.
             given: The labels that some rows must get.
         """
-        predictions = self.predictions(self.scores(texts, counts, embeddings))
-        if not given:
-            return predictions
-        for row, label in given.items():
-            names = classes_in(label) if self.multi_label else [label]
-            predictions.probabilities[row] = [name in names for name in self.classes]
-            predictions.known[row] = True
-        return replace(predictions, foreign=np.setdiff1d(predictions.foreign, list(given)))
+        return self.predictions(self.scores(texts, counts, embeddings), given)
 
-    def predictions(self, scores: Scores) -> Predictions:
-        """Turn logits into probabilities."""
+    def predictions(self, scores: Scores, given: Mapping[int, str] | None = None) -> Predictions:
+        """Turn logits into probabilities. The rows in `given` get those labels, with certainty."""
         logits = scores.logits.astype(np.float64)
         if self.multi_label:
             probabilities = sigmoid(logits) * scores.known[:, np.newaxis]
@@ -160,9 +153,12 @@ class TextModel:
         else:
             probabilities = softmax(logits)
             probabilities[~scores.known] = 1 / len(self.classes)
-        return Predictions(
-            self.classes, probabilities, scores.known, self.multi_label, foreign=scores.foreign
-        )
+        known = scores.known.copy()
+        for row, label in (given or {}).items():
+            names = classes_in(label, self.multi_label)
+            probabilities[row], known[row] = [name in names for name in self.classes], True
+        foreign = scores.foreign[~known[scores.foreign]]
+        return Predictions(self.classes, probabilities, known, self.multi_label, foreign=foreign)
 
     def scores(
         self, texts: Sequence[str], counts: Matrix, embeddings: Array | None = None

@@ -139,7 +139,7 @@ class WordSuggester:
         return self._rows[chosen]
 
     def forms_of(self, words: Collection[str], language: str = ENGLISH) -> Array:
-        """The candidate columns that one of `words` matches, or overlaps in a script like Chinese."""
+        """The candidate columns that one of `words` matches or, as in Chinese, overlaps."""
         return self._columns[self._are_forms(words, language)]
 
     def _are_forms(self, words: Collection[str], language: str) -> Array:

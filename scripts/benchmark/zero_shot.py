@@ -60,8 +60,10 @@ class Answer(NamedTuple):
 
 
 def zero_shot(folder: Path) -> Rows:
-    """The eight short-text tasks. gefl is fitted to a whole task with no cached embeddings, and
-    scored on each peer's sample. Times are for each document labelled, and include any training.
+    """Accuracy and time on the eight short-text tasks.
+
+    gefl is fitted to a whole task with no cached embeddings, and scored on each peer's sample.
+    Times are for each document labelled, and include any training.
     """
     tasks = [_task(name) for name in NLI_SAMPLES]
     ours, steps = zip(*(_default_recipe(task, folder) for task in tasks), strict=True)
@@ -83,7 +85,7 @@ def zero_shot(folder: Path) -> Rows:
 
 
 def encoder(folder: Path) -> Rows:
-    """gefl's vectors for intfloat/e5-small-v2 beside those of sentence-transformers."""
+    """Our vectors for intfloat/e5-small-v2 beside those of sentence-transformers."""
     texts = [text for name in NLI_SAMPLES for text in _task(name).texts[:_ENCODED]]
     [theirs] = _ask([{"peer": "vectors", "texts": texts, **E5}], folder / "vectors", folder)
     encode = load_encoder(E5["model"])

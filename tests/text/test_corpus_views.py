@@ -6,7 +6,7 @@ from scipy import sparse
 
 from gefl.text.boilerplate import find_boilerplate, without_boilerplate
 from gefl.text.languages import foreign_documents
-from gefl.text.latent import latent_space, word_pieces
+from gefl.text.latent import latent_space, character_ngrams
 from gefl.text.vocabulary import build_vocabulary
 
 
@@ -65,7 +65,7 @@ def test_another_language_is_foreign_and_another_topic_is_not(ours, theirs, is_f
 @pytest.mark.parametrize("with_pieces", [False, True])
 def test_the_latent_space_is_the_leading_part_of_the_svd(with_pieces):
     vocabulary, counts = build_vocabulary(MIXED)
-    pieces = word_pieces(vocabulary.terms) if with_pieces else None
+    pieces = character_ngrams(vocabulary.terms) if with_pieces else None
     left, values, _ = np.linalg.svd((counts @ pieces if with_pieces else counts).toarray())
     space = latent_space(counts, 2, pieces)
     assert space.singular_values == pytest.approx(values[:2], rel=1e-3)
@@ -74,5 +74,5 @@ def test_the_latent_space_is_the_leading_part_of_the_svd(with_pieces):
 
 def test_documents_with_no_word_have_one_empty_direction():
     assert (
-        latent_space(sparse.csr_array((5, 3), dtype=np.float32), 4).places().tolist() == [[0]] * 5
+        latent_space(sparse.csr_array((5, 3), dtype=np.float32), 4).coordinates().tolist() == [[0]] * 5
     )
