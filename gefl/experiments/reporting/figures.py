@@ -28,6 +28,7 @@ _DASHES: tuple[dict[str, Any], ...] = (
 _DOTS: dict[str, Any] = {"linestyle": "none", "marker": ".", "markersize": 3}
 _PUBLISHED: dict[str, Any] = {"linestyle": "none", "marker": "o", "fillstyle": "none", "ms": 7}
 _MAX_TICKS = 11
+_FEW_LINES = 4
 _STYLE: Any = {
     "font.size": 9,
     "figure.constrained_layout.h_pad": 0.08,
@@ -133,7 +134,9 @@ def _styles(rows: pd.DataFrame, view: View) -> dict[tuple[str, str], dict[str, A
         (colour, dash): colours[colour] | dashes[dash]
         for colour, dash in rows[["colour", "dashes"]].drop_duplicates().to_numpy()
     }
-    if view.dashes:  # Among so many lines some coincide, so the one drawn first is wider.
+    if (
+        view.dashes and len(styles) > _FEW_LINES
+    ):  # Among so many lines some coincide, so the one drawn first is wider.
         next(iter(styles.values())).update(linewidth=3.4, markersize=7)
     return styles
 

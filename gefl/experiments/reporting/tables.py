@@ -32,6 +32,7 @@ _LATEX_TABLE = r"""% This needs \usepackage{booktabs,graphicx}.
 \centering
 \caption{<caption>}
 \label{tab:<label>}
+\smallskip
 \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
 \begin{tabular}{<alignment>}
 \toprule
@@ -68,6 +69,8 @@ class ReportTable:
             texts = enumerate(map(as_latex, cells))
             return " & ".join(rf"\textbf{{{t}}}" if n in bold else t for n, t in texts) + r" \\"
 
+        # LaTeX numbers the table itself.
+        title = re.sub(r"^Table \d+: (\w)", lambda match: match[1].upper(), title)
         remarks = [*self.notes, *["The best mean is in bold."] * bool(self.best)]
         fields = {
             "caption": as_latex(" ".join([title.rstrip(".") + "." * (title[-1] != "?"), *remarks])),
