@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from typing import Any
 from zlib import crc32
 
@@ -41,6 +42,7 @@ _SURE = 0.6
 _CHARACTERS = 300
 _SURVEY_SIZE = 2_000
 _NOTABLE_SHARE = 0.05
+_USUAL_COVERAGE = 0.5
 
 
 @dataclass(frozen=True)
@@ -55,14 +57,22 @@ class LanguageMix:
 
     @property
     def main(self) -> str:
-        """The commonest language."""
+        """The first language: the commonest, unless the user has named another."""
         return next(iter(self.shares))
 
     @property
     def notable(self) -> list[str]:
-        """The commonest language, and any other of at least one text in twenty."""
+        """The main language, and any other of at least one text in twenty."""
         least = min(_NOTABLE_SHARE, self.shares[self.main])
         return [name for name, share in self.shares.items() if share >= least]
+
+    def led_by(self, language: str) -> "LanguageMix":
+        """The mix, if the user says that the documents are in `language`, or names none."""
+        if language not in ISO_CODES:
+            return self
+        if language not in self.notable:
+            return LanguageMix({language: 1.0})
+        return LanguageMix({language: self.shares[language]} | self.shares)
 
     def __str__(self) -> str:
         """Such as 'French', or 'English (75%) and Italian (25%)'."""
@@ -86,6 +96,24 @@ def survey_languages(texts: Iterable[str]) -> LanguageMix:
     counts = Counter(filter(None, detect_languages(text_sample(texts, _SURVEY_SIZE))))
     shares = {name: count / counts.total() for name, count in counts.most_common()}
     return LanguageMix(shares or {ENGLISH: 1.0})
+
+
+def covered_languages(languages: Sequence[str], is_covered: Array) -> list[str]:
+    """The languages that keywords and labels teach, commonest first.
+
+    A language is taught if its documents have a keyword or a label at least half as often as
+    documents do on the whole. The odd borrowed word, such as 'privacy' in Italian, is not enough.
+    If there are no keywords or labels, only the commonest language counts.
+
+    Args:
+        languages: The language of each document, which may be `UNKNOWN`.
+        is_covered: (documents,) Whether each has a keyword or a label.
+    """
+    sizes, covered = Counter(filter(None, languages)), Counter(compress(languages, is_covered))
+    names = [name for name, _ in sizes.most_common()]
+    if not (coverage := sum(covered[name] for name in names) / max(sizes.total(), 1)):
+        return names[:1]
+    return [name for name in names if covered[name] >= _USUAL_COVERAGE * coverage * sizes[name]]
 
 
 def text_sample(texts: Iterable[str], size: int) -> list[str]:

@@ -74,5 +74,6 @@ def test_the_latent_space_is_the_leading_part_of_the_svd(with_pieces):
 
 def test_documents_with_no_word_have_one_empty_direction():
     assert (
-        latent_space(sparse.csr_array((5, 3), dtype=np.float32), 4).coordinates().tolist() == [[0]] * 5
+        latent_space(sparse.csr_array((5, 3), dtype=np.float32), 4).coordinates().tolist()
+        == [[0]] * 5
     )
