@@ -93,7 +93,7 @@ def test_two_runs_on_one_folder_leave_one_whole_result(config, tmp_path):
 
 def test_a_cluster_gives_the_local_rows_though_a_worker_dies(run, config, tmp_path):
     (tmp_path / "mine.py").write_text(PLUGIN)
-    settings = {"features": "lda", "lda_topics": 8, "words": 20}
+    settings = {"features": "random-by-frequency", "words": 20}
     path = config(trials=60, settings=settings, plugins=["mine.py"], methods=["ge-fl", "first"])
     expected = run(path)
     with socket.socket() as free:
