@@ -11,6 +11,7 @@ import against_mallet
 import against_peers
 import everything
 import keywords
+import languages
 import reproduction
 import zero_shot
 from tabulate import tabulate
@@ -28,6 +29,8 @@ PARTS = {
     "trainers": everything.trainers,
     "classes": everything.many_classes,
     "patterns": keywords.patterns,
+    "english": languages.english,
+    "mixed": languages.mixed,
     "experiments": reproduction.experiments,
 }
 
