@@ -27,7 +27,7 @@ def summary(
     by: str | None,
     title: str | None,
 ) -> None:
-    """Write one page that shows what the documents are about, to send or to print.
+    """Write one page about the classes, to send or to print.
 
     It has each class's share, keywords and typical texts. With --answers the shares are corrected
     by the audit, and without it the page says that they are the model's guesses.
@@ -53,5 +53,5 @@ def summary(
     title = title or Path(str(source)).name or "Documents"
     output.write_text(summary_page(model, population, auditor, findings, title))
     note(
-        f"Saved {out}. It quotes up to three documents of each class, so read it before you share it."
+        f"Saved {out}. It quotes some of the documents, so read it before you share it."
     )

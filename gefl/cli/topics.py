@@ -33,7 +33,7 @@ def topics(
     out: Path | None,
     encoder: str,
 ) -> None:
-    """Group documents by topic, to find out what the classes could be.
+    """Group documents by topic, to find the classes.
 
     Shows each group's size, the words that set it apart, and a few typical texts.
 

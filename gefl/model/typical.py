@@ -1,7 +1,6 @@
 """Chooses the documents that best stand for a group."""
 
 import numpy as np
-from scipy import sparse
 
 from gefl.support.arrays import Array, Matrix
 
@@ -19,7 +18,7 @@ def typical_rows(points: Array | Matrix, count: int = 3) -> list[int]:
     merit, chosen = points @ points.sum(axis=0) / points.shape[0], []
     for _ in range(min(count, points.shape[0])):
         chosen.append(best := int(merit.argmax()))
-        point = points[[best]].toarray()[0] if sparse.issparse(points) else points[best]
+        point = points[[best]].sum(axis=0)  # Summing one row makes it dense.
         merit = merit - (points @ point >= _ALIKE)
         merit[best] = -np.inf
     return chosen

@@ -136,7 +136,7 @@ def _draft_parquet(parts: Iterable[Columns], draft: Path) -> None:
         frames.append(pl.scan_ipc(path, glob=False))
         for heading, cells in part.items():
             kinds[heading] |= _kinds(cells)
-    mixed = {heading: pl.String for heading, own in kinds.items() if len(own) > 1}
+    mixed = pl.Schema({heading: pl.String for heading, own in kinds.items() if len(own) > 1})
     pl.concat([frame.cast(mixed) for frame in frames], how="vertical_relaxed").sink_parquet(draft)
 
 
