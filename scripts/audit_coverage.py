@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from tabulate import tabulate
+import pandas as pd
 
 from gefl.corpora.documents import DocumentSource, read_documents
 from gefl.corpora.named import locate
@@ -39,6 +39,7 @@ GROUPS = [
 ]
 TASKS = ["airline", "cfpb", "clauses", "crisis", "fr-news", "patient-survey"]
 RAREST = 2
+SUMMARY = {"coverage": "mean", "worst case": "min", "mean width": "mean"}
 
 
 class Outcomes:
@@ -175,9 +176,10 @@ def main():
     parser.add_argument("--audits", type=int, default=1_000)
     options = parser.parse_args()
     for study in map(studies.__getitem__, options.studies):
-        headings = ["task", "figure", "coverage", "worst case", "mean width"]
-        table = tabulate(list(study(options.audits)), headings, floatfmt=".3f")
-        print(f"{study.__doc__}\n\n{table}\n", flush=True)
+        rows = pd.DataFrame(study(options.audits), columns=["task", "figure", *SUMMARY])
+        print(study.__doc__, flush=True)
+        for table in rows.set_index("task"), rows.groupby("figure", sort=False).agg(SUMMARY):
+            print(f"\n{table.to_markdown(floatfmt='.3f')}\n", flush=True)
 
 
 if __name__ == "__main__":

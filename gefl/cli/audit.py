@@ -96,13 +96,16 @@ def audit(model_path: Path, source: "DocumentSource", **options: Any) -> None:
 
 def _options_of(step: str, options: dict[str, Any]) -> dict[str, Any]:
     """The options that belong to one step. Any other that the user gave is refused."""
-    context = click.get_current_context()
-    for option in context.command.params:
+    for option in click.get_current_context().command.params:
         steps = _STEPS_OF_OPTIONS.get(name := str(option.name), [step])
-        if step not in steps and context.get_parameter_source(name) != ParameterSource.DEFAULT:
+        if step not in steps and _is_given(name):
             wanted = " or ".join(own for own in steps if own != "--against")
             raise click.UsageError(f"{option.opts[0]} goes with {wanted}.")
     return {name: value for name, value in options.items() if step in _STEPS_OF_OPTIONS[name]}
+
+
+def _is_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
 
 
 def _draw(
@@ -170,6 +173,8 @@ def _report(
     questions = Questions(accuracy, focus, recall, load_model(against) if against else None)
     sheet = read_audit_sheet(answers)
     _, findings = examine_sheet(model, read_population(source, by), sheet, note, questions)
+    if not findings.rare_class and _is_given("recall"):
+        raise click.UsageError("--recall is about one class. Name it with --class.")
     if output:
         from gefl.render.pictures import draw_audit
 

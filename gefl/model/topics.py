@@ -110,7 +110,7 @@ def _mentions(texts: Sequence[str]) -> tuple[list[str], Array]:
 
 
 def _points(sample: Sample, members: Array, encoder: Embed | None, addressees: Array) -> Array:
-    latent = sample.latent.places(power=0.5)[members]
+    latent = sample.latent.coordinates(power=0.5)[members]
     points = normalize(latent - latent.mean(axis=0))
     if encoder:
         embedded = sample.embedded(encoder).places[members]
