@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from gefl.evaluation.population import Population
 from gefl.evaluation.rare_class import score_bands
 from gefl.evaluation.sheets import KEY_COLUMN, AuditKey, Sheet, blank_sheet, read_sheet
 from gefl.model.text_model import TextModel
-from gefl.supervision.knowledge import classes_in
+from gefl.supervision.knowledge import SEPARATOR, classes_in
 from gefl.supervision.labels import labels_as_written
 from gefl.support.arrays import Array
 from gefl.support.cache import digest
@@ -129,16 +130,30 @@ def _classes_meant(sheet: Sheet, model: TextModel, warn: Callable[[str], None]) 
     written = {row.label for row in sheet.rows if row.label}
     if not written:
         raise GeflError(f"{sheet.name} has no label yet. Fill in its label column, and save it.")
-    spellings = {name.casefold(): name for name in model.classes}
-    for label in sorted(written):
-        for name in classes_in(label, model.multi_label):
-            near = get_close_matches(name.casefold(), spellings, 1, _MISSPELT)
-            if near and name.casefold() not in spellings:
-                raise GeflError(
-                    f"{sheet.name}: '{name}' is not a class. Did you mean '{spellings[near[0]]}'? "
-                    "Correct it, or give a class that the model lacks a clearly different name."
-                )
-    return labels_as_written(written, model.words, model.multi_label, sheet.name, warn)
+    spellings = {_folded(name): name for name in model.classes}
+
+    def respelled(name: str) -> str:
+        near = get_close_matches(_folded(name), spellings, 1, _MISSPELT)
+        if near and _folded(name) not in spellings:
+            raise GeflError(
+                f"{sheet.name}: '{name}' is not a class. Did you mean '{spellings[near[0]]}'? "
+                "Correct it, or give a class that the model lacks a clearly different name."
+            )
+        return spellings.get(_folded(name), normalize("NFKC", name))
+
+    meant = {
+        label: SEPARATOR.join(map(respelled, classes_in(label, model.multi_label))) or label
+        for label in sorted(written)
+    }
+    label_of = labels_as_written(
+        {*meant.values()}, model.words, model.multi_label, sheet.name, warn
+    )
+    return {label: label_of[own] for label, own in meant.items()}
+
+
+def _folded(name: str) -> str:
+    """A name without differences of case, of character width, or in how accents are encoded."""
+    return normalize("NFKC", name).casefold()
 
 
 def _positions(sheet: Sheet, population: Population) -> list[int]:

@@ -114,6 +114,8 @@ def _period_starts(heading: str, values: list[str], period: str) -> list[date]:
     readings = [
         pd.to_datetime(local, format=own, errors="coerce", utc=True) for own in _formats(local[:20])
     ]
+    if local.str.fullmatch(r"[2-6]\d{4}(?:\.\d+)?").all():  # These are Excel's day numbers.
+        readings = [pd.to_datetime(local.astype(float), unit="D", origin="1899-12-30", utc=True)]
     complete = [dates for dates in readings if dates.notna().all()]
     if not complete:
         unread = min((dates.isna() for dates in readings), key=sum)

@@ -101,6 +101,8 @@ def test_a_sorted_sheet_saved_by_excel_gives_the_same_figures(desk):
         for row in sorted(rows + rows[:3], key=lambda row: row["text"])
     ]
     assert desk.figures(saved, encoding="cp1252", delimiter=";") == clean
+    wide = "".join(chr(ord(letter) + 0xFEE0) for letter in rows[0]["label"])
+    assert desk.figures([rows[0] | {"label": wide}, *rows[1:]]) == clean
     keyless = [{name: row[name] for name in ("label", "id", "text")} for row in rows]
     assert desk.figures(keyless, encoding="cp1252") == clean
     documents = read(desk.docs)

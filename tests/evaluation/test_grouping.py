@@ -28,6 +28,7 @@ def groups(cells, period=None):
         ["January 31, 2025", "February 3, 2025"],
         ["Fri, 31 Jan 2025 23:30:00 -0500", "Mon, 03 Feb 2025 01:00:00 +0900"],
         [date(2025, 1, 31), datetime(2025, 2, 3, 12)],
+        [45688, "45691.5"],
         [20250131, 20250203.0],
     ],
 )
@@ -50,7 +51,7 @@ def test_case_and_spaces_make_no_group_and_numbers_are_in_order():
     [
         (["2025-01-31", "last week"], "month", "such as 'last week'"),
         (["03/04/2025", "05/06/2025"], "month", "day or with the month"),
-        (["45123", "45160"], "month", "cannot be read as dates"),
+        (["17", "450"], "month", "cannot be read as dates"),
         (["", None], "month", "is empty"),
         (range(1_000), None, "1,000 groups"),
         ([f"{year}-01-10" for year in range(1800, 2025)], "week", "longer period"),
