@@ -1,6 +1,6 @@
 """Applies the threshold that an audit has found for one class."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 
@@ -41,28 +41,14 @@ def with_threshold(
         least: The threshold.
         catch_all: The class that never stands beside another, if there is one.
     """
-    classes, probabilities, known = (
-        predictions.classes,
-        predictions.probabilities,
-        predictions.known,
-    )
-    column = classes.index(name)
-    is_reached = known & (probabilities[:, column] >= least)
+    classes, known = np.array(predictions.classes, object), predictions.known[:, np.newaxis]
+    is_named = classes == name
+    is_reached = known & (predictions.probabilities[:, is_named] >= least)
     if predictions.multi_label:
-        given = predictions.chosen.copy()
-        given[:, column] = is_reached
-        if catch_all in classes:
-            given[is_reached, classes.index(str(catch_all))] = catch_all == name
-            given[is_reached & (catch_all == name)] = np.arange(len(classes)) == column
+        rivals = ~is_named if name == catch_all else classes == catch_all
+        given = np.where(is_named, is_reached, predictions.chosen & ~(rivals & is_reached))
     else:
-        ranks = probabilities.copy()
-        ranks[:, column] = np.where(is_reached, np.inf, -np.inf)
-        given = np.equal.outer(np.where(known, ranks.argmax(axis=1), -1), np.arange(len(classes)))
-    return ThresholdedPredictions(
-        classes,
-        probabilities,
-        known,
-        predictions.multi_label,
-        given=given,
-        foreign=predictions.foreign,
-    )
+        merits = np.where(is_named, np.where(is_reached, np.inf, -1), predictions.probabilities)
+        given = known & np.equal.outer(merits.argmax(axis=1), range(len(classes)))
+    inherited = {own.name: getattr(predictions, own.name) for own in fields(Predictions)}
+    return ThresholdedPredictions(**inherited, given=given)

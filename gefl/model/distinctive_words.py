@@ -79,11 +79,16 @@ def distinctive_words(
     words = [[terms[column] for column in columns] for columns in shortlists]
     if encoder and any(words):
         centres = normalize(membership @ sample.embedded(encoder).places[rows])
-        vectors = embed(list(chain(*words)), encoder)
-        parts = np.split(normalize(vectors - vectors.mean(axis=0)), np.cumsum([*map(len, words)]))
-        for merit, own, centre in zip(merits, parts, centres, strict=False):
-            merit += _MEANING_WEIGHT * own @ centre
+        for merit, cosines in zip(merits, _cosines(words, centres, encoder), strict=True):
+            merit += _MEANING_WEIGHT * cosines
     return list(map(_best_terms, words, merits))
+
+
+def _cosines(words: Sequence[list[str]], centres: Array, encoder: Embed) -> list[Array]:
+    """For each group, how close its words' embeddings are to its centre."""
+    vectors, ends = embed(list(chain(*words)), encoder), np.cumsum([len(own) for own in words])
+    parts = np.split(normalize(vectors - vectors.mean(axis=0)), ends[:-1])
+    return [own @ centre for own, centre in zip(parts, centres, strict=True)]
 
 
 def _candidates(

@@ -34,7 +34,7 @@ _LATENT_WEIGHT = 0.5
 _NEIGHBOURS = 15
 _SMOOTHING_STEPS = 2
 _COUNTS_TRIED = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25)
-_NEARLY_BEST = 0.95
+_TOLERANCE = 0.05
 _RESTARTS = 4
 _WORDS_IN_A_NAME = 2
 _HANDLE = re.compile(r"(?<!\w)@(\w+)")
@@ -139,6 +139,7 @@ def _cluster(points: Array, count: int | None) -> Array:
 
 
 def _k_means(points: Array, count: int, restarts: int = 1) -> Array:
+    # There can be no more groups than distinct points, which a few dimensions tell apart.
     count = min(count, len(np.unique(points[:, :5].round(5), axis=0)))
     return KMeans(count, n_init=restarts, random_state=0).fit_predict(points)
 
@@ -147,7 +148,7 @@ def _natural_count(points: Array, graph: Matrix) -> int:
     """The middle one of the counts that divide the graph of neighbours about equally cleanly."""
     counts = [count for count in _COUNTS_TRIED if 2 * count <= len(points)]
     scores = np.array([_modularity(graph, _k_means(points, count)) for count in counts])
-    return median_low(compress(counts, scores >= min(_NEARLY_BEST * scores.max(), scores.max())))
+    return median_low(compress(counts, np.isclose(scores, scores.max(), rtol=_TOLERANCE)))
 
 
 def _modularity(graph: Matrix, groups: Array) -> float:
