@@ -15,7 +15,8 @@ from sklearn.metrics import normalized_mutual_info_score
 from wcwidth import wcswidth
 
 from gefl.model.model_file import load_model, save_model
-from gefl.model.training import train
+from gefl.model.topics import find_topics
+from gefl.model.training import count_texts, train
 from gefl.supervision.words import read_words
 
 FIXTURES = Path(__file__).parents[1] / "evaluation" / "fixtures"
@@ -91,28 +92,28 @@ def test_topics_find_the_classes_that_a_catch_all_hides(gefl, tickets):
     assert commonest == {"billing", "delivery"}
 
 
-def test_topics_are_about_the_subject_and_not_the_addressee(gefl):
-    rng, subjects = random.Random(0), ["luggage bag lost suitcase", "delayed late hours gate"]
-    handles = ["@northair_support", "@southjet_help"]
-    lines = [
-        f"{rng.choice(handles)} {' '.join(rng.sample(rng.choice(subjects).split(), 2))} w{number}"
-        for number in range(200)
+def test_topics_are_about_the_subject_and_not_the_addressee():
+    def encoder(texts):
+        return [
+            [3 * ("@north" in t), 3 * ("@south" in t), "bag" in t, "late" in t, 1] for t in texts
+        ]
+
+    texts = [
+        f"@{who} {what} w{n}"
+        for who in ("north", "south")
+        for what in ("bag", "late")
+        for n in range(30)
     ]
-    Path("tweets.txt").write_text("\n".join(lines))
-    gefl("topics", "tweets.txt", "--count", 2, "--out", "found.yaml")
-    found = read_words(Path("found.yaml"))
-    for name in found.classes:
-        words = {part for k in found.keywords if k.label == name for part in k.word.split()}
-        assert any(words <= set(subject.split()) for subject in subjects)
+    found = find_topics(count_texts(texts, None).corpus.sample, 2, encoder)
+    assert sorted(topic.words for topic in found) == [["bag"], ["late"]]
 
 
 @pytest.mark.parametrize(
-    ("lines", "status"),
-    [(["one", "two"], 2), (["same"] * 50, 2), (["!", "?", "!!", "??", "..."], 2), ([*"abcdef"], 2)],
+    "lines", [["one", "two"], ["same"] * 50, ["!", "?", "!!", "??", "..."], [*"abcdef"]]
 )
-def test_too_little_to_group_is_a_clear_error(gefl, lines, status):
+def test_too_little_to_group_is_a_clear_error(gefl, lines):
     Path("few.txt").write_text("\n".join(lines))
-    assert "Error: " in gefl("topics", "few.txt", "--out", "found.yaml", status=status).stderr
+    assert "Error: " in gefl("topics", "few.txt", "--out", "found.yaml", status=2).stderr
 
 
 def test_an_edited_words_file_or_page_is_not_replaced(gefl):
@@ -132,6 +133,9 @@ def test_a_sheet_is_drawn_evenly_and_weighted_without_being_told(gefl):
     assert Counter(row["team"] for row in drawn) == {"A": 50, "B": 50}
     assert figures(gefl)["shares"]["faults"]["estimate"] == pytest.approx(0.25, abs=0.03)
     assert figures(gefl, "--by", "team")["groups"]["B"]["shares"]["faults"]["estimate"] == 1
+    rows = read("sheet.csv")
+    write("sheet.csv", [row | {"label": row["label"].replace("faults", "spam")} for row in rows])
+    assert figures(gefl)["accuracy"]["estimate"] == pytest.approx(0.75, abs=0.06)
 
 
 def test_auditing_everything_gives_each_groups_exact_shares(gefl):
