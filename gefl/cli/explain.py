@@ -1,4 +1,4 @@
-"""gefl explain"""
+"""The `gefl explain` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -40,12 +40,12 @@ def explain(
             raise GeflError("--id picks among documents. Name their file after the model.")
         click.echo(learned_words_report(explanation.learned_words(model, top)))
         return
-    unseen = set(ids)
+    missing = set(ids)
     for batch in read_batches(source):
         rows = [row for row, name in enumerate(batch.ids) if not ids or name in ids]
         explanations = explanation.explain(model, [batch.texts[row] for row in rows], top)
         for row, why in zip(rows, explanations, strict=True):
             click.echo(explanation_report(batch.ids[row], batch.texts[row], why))
-            unseen.discard(batch.ids[row])
-    if unseen:
-        raise GeflError(f"{source} has no id '{min(unseen)}'. `gefl predict` lists the ids.")
+            missing.discard(batch.ids[row])
+    if missing:
+        raise GeflError(f"{source} has no id '{min(missing)}'. `gefl predict` lists the ids.")

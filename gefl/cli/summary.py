@@ -52,6 +52,4 @@ def summary(
         auditor, findings = population.predict(model)[0], None
     title = title or Path(str(source)).name or "Documents"
     output.write_text(summary_page(model, population, auditor, findings, title))
-    note(
-        f"Saved {out}. It quotes some of the documents, so read it before you share it."
-    )
+    note(f"Saved {out}. It quotes some of the documents, so read it before you share it.")

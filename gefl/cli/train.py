@@ -1,10 +1,10 @@
-"""gefl train"""
+"""The `gefl train` command."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from gefl.cli.options import (
     PATH,
@@ -16,6 +16,14 @@ from gefl.cli.options import (
 
 if TYPE_CHECKING:
     from gefl.corpora.documents import DocumentSource
+
+labelled_option = click.option(
+    "--labelled",
+    type=PATH,
+    multiple=True,
+    metavar="SHEET",
+    help="A filled-in sheet, or another file or folder of labelled documents. Can be repeated.",
+)
 
 
 @click.command()
@@ -29,7 +37,7 @@ if TYPE_CHECKING:
     metavar="NAME",
     help="Also learn from the labels in this column; blank cells are unlabelled.",
 )
-@click.option("--labelled", type=PATH, help="Another file or folder, of labelled documents.")
+@labelled_option
 @documents_argument()
 def train(
     source: "DocumentSource",
@@ -38,7 +46,7 @@ def train(
     method: str | None,
     encoder: str,
     multi_label: bool,
-    labelled: Path | None,
+    labelled: tuple[Path, ...],
 ) -> None:
     """Train a classifier from keywords and unlabelled documents.
 
@@ -48,36 +56,31 @@ def train(
     \b
     Examples:
       gefl train tickets.csv --words words.yaml --out tickets.gefl
+      gefl train tickets.csv --words words.yaml --labelled first.csv --out tickets.gefl
       gefl train reviews.xlsx --words aspects.yaml --out reviews.gefl --multi-label
       gefl train articles/ --words words.csv --out news.gefl --method ge-fl
     """
+    from gefl.cli.labelled import read_labelled
     from gefl.cli.outputs import check_output
-    from gefl.corpora.documents import read_documents
     from gefl.methods.registry import DEFAULT_METHOD
     from gefl.model import training
     from gefl.model.model_file import save_model
     from gefl.render.keyword_report import keyword_warnings
-    from gefl.render.training_report import training_alarms, training_report
-    from gefl.supervision.labels import training_labels
+    from gefl.render.training_report import next_step, training_alarms, training_report
     from gefl.supervision.words import read_words
     from gefl.support.progress import note
 
-    check_output(out, "model", source.path, words_path, labelled)
+    check_output(out, "model", source.path, words_path, *labelled)
     words = read_words(words_path)
-    # With a file of labelled documents, --label-column is about that file.
-    documents = read_documents(
-        replace(source, label_column=None) if labelled else source,
-        with_labels=bool(source.label_column and not labelled),
-    )
-    texts, labels = documents.texts, documents.labels
-    if labelled:
-        extra = read_documents(
-            replace(source, path=labelled, id_column=None, format=None), with_labels=True
-        )
-        texts, labels = extra.texts + texts, extra.labels
-    known = training_labels(labels, words, str(labelled or source), note, multi_label)
+    documents = read_labelled(source, labelled, words, multi_label)
     result = training.train(
-        texts, words, method or DEFAULT_METHOD, known, encoder=encoder, multi_label=multi_label
+        documents.texts,
+        words,
+        method or DEFAULT_METHOD,
+        documents.labels,
+        sampled=documents.sampled,
+        encoder=encoder,
+        multi_label=multi_label,
     )
     save_model(result.model, out)
     # What casts doubt on the whole model comes before the figures that it casts doubt on.
@@ -86,4 +89,22 @@ def train(
     click.echo(training_report(result))
     for warning in keyword_warnings(result):
         note(warning)
+    click.echo("\n" + next_step(result, _suggest_command(), out))
     note(f"Saved {out}.")
+
+
+def _suggest_command() -> list[str]:
+    """The `gefl suggest` that reads the same documents, words and labels as this command."""
+    context = click.get_current_context()
+    arguments = ["gefl", "suggest", str(context.params["docs"])]
+    for option in context.command.params:
+        value = context.params[str(option.name)]
+        is_given = context.get_parameter_source(str(option.name)) == ParameterSource.COMMANDLINE
+        if not is_given or option.name in ("docs", "out"):
+            continue
+        if isinstance(value, bool):
+            arguments.append((option.opts if value else option.secondary_opts)[0])
+            continue
+        for each in value if isinstance(value, tuple) else [value]:
+            arguments += [option.opts[0], str(each)]
+    return arguments

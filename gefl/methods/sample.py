@@ -3,8 +3,8 @@
 Each view is computed once, so that training again with other words is quick.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
 from itertools import compress
@@ -15,24 +15,25 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from gefl.encoder.embeddings import Embed, embed, within_budget
+from gefl.encoder.embeddings import MOST_READ, embed, within_budget
+from gefl.encoder.runtime import Embed
 from gefl.support.arrays import Array, Matrix, unit_length
 from gefl.support.cache import cached, digest
-from gefl.text import stop_words
-from gefl.text.latent import LatentSpace, latent_space, word_pieces
+from gefl.text.latent import LatentSpace, character_ngrams, latent_space
 from gefl.text.vocabulary import Vocabulary, document_frequencies
 from gefl.text.weighting import Weighting, inverse_document_frequencies
 
 MAX_DOCUMENTS = 100_000
+FEW_DOCUMENTS = 100
+"""From this corpus size up, words that occur in only one document are dropped."""
 _DIRECTIONS = 200
 _LATENT_TERMS = 20_000
 _FUNCTION_WORDS = 0.5
-"""They count for less, but they count: 'not' and 'how' decide some tasks."""
+"""Function words count for less, but they count: 'not' and 'how' decide some tasks."""
 _TERMS_OF_A_COPY = 8
+"""Texts of this many words are copies if they differ only in their numbers."""
 _NEIGHBOURS = 10
 _LATENT_IN_NEIGHBOURS = 0.5
-_MOST_UNSEEN = 0.5
-_NEGLIGIBLE = 0.05
 _BLOCK = 1_000
 
 
@@ -47,16 +48,6 @@ def distinct_rows(texts: Sequence[str]) -> tuple[Array, Array]:
     return rows, places
 
 
-def weighting_for(vocabulary: Vocabulary, counts: Matrix) -> Weighting:
-    """The tf-idf of the default recipe, in which English function words count for less."""
-    idf = inverse_document_frequencies(counts)
-    minor = {*stop_words.ENGLISH, *ascii_lowercase} - {*vocabulary.patterns.names}
-    idf[[column for column, term in enumerate(vocabulary.terms) if term in minor]] *= (
-        _FUNCTION_WORDS
-    )
-    return Weighting("sublinear", idf, "l2")
-
-
 @dataclass(frozen=True)
 class Embedded:
     """An encoder's view of a sample, of which it has read only the first documents."""
@@ -68,13 +59,17 @@ class Embedded:
     """(documents, dimensions) centred unit vectors; estimated from the words for those not read."""
     neighbours: Matrix
     """(documents read, documents read) each row averages over the nearest documents."""
-    cut_share: float
+    long_share: float
     """The share of the documents read that are longer than the encoder's window."""
 
     @property
-    def unseen(self) -> float:
-        """How much is left to the words, because the encoder sees only how long texts open."""
-        return min(_MOST_UNSEEN, self.cut_share) if self.cut_share > _NEGLIGIBLE else 0
+    def is_needed(self) -> bool:
+        """Whether the saved model reads embeddings too.
+
+        A small corpus has too few words to teach all that the encoder knows. A large one has
+        enough, and would take too long to embed.
+        """
+        return len(self.places) <= min(2 * len(self.vectors), MOST_READ)
 
 
 @dataclass(frozen=True)
@@ -85,21 +80,46 @@ class Sample:
     """The documents' positions among all the texts."""
     place_of_row: Array
     """Where each of all the texts, or its original, is in `rows`; past their end if not there."""
+    variants: Array
+    """The positions of the texts that differ from one of these documents only in their numbers."""
     texts: list[str]
     vocabulary: Vocabulary
     counts: Matrix
     """Of the plain terms, without regard to any keyword."""
+    function_words: Collection[str]
     _kept: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, texts: Sequence[str], vocabulary: Vocabulary, counts: Matrix) -> "Sample":
-        """From all the texts and their counts."""
-        rows, places = distinct_rows(texts)
-        firsts, groups = np.unique(_originals(counts, vocabulary, rows), return_inverse=True)
-        rows = rows[firsts[:MAX_DOCUMENTS]]
-        return cls(
-            rows, groups[places], [texts[r] for r in rows.tolist()], vocabulary, counts[rows]
+    def of(
+        cls,
+        texts: Sequence[str],
+        vocabulary: Vocabulary,
+        counts: Matrix,
+        function_words: Collection[str] = (),
+        marks: Array | int = 0,
+    ) -> "Sample":
+        """Draw the sample.
+
+        Args:
+            texts: All the documents.
+            vocabulary: The columns of `counts`.
+            counts: (documents, terms)
+            function_words: The stop words of the documents' languages.
+            marks: (documents,) Texts with different marks are never taken for copies.
+        """
+        distinct, places = distinct_rows(texts)
+        is_word = np.fromiter(map(str.isalpha, vocabulary.terms), bool, len(vocabulary))
+        fingerprints = fingerprints_of(counts, is_word) + marks
+        _, firsts, groups = np.unique(
+            fingerprints[distinct], return_index=True, return_inverse=True
         )
+        is_long = (counts @ is_word)[distinct] >= _TERMS_OF_A_COPY
+        originals = np.where(is_long, firsts[groups], own := np.arange(len(distinct)))
+        firsts, groups = np.unique(originals, return_inverse=True)
+        rows = distinct[firsts[:MAX_DOCUMENTS]]
+        variants = distinct[(originals != own) & (groups < MAX_DOCUMENTS)][:MAX_DOCUMENTS]
+        chosen = [texts[row] for row in rows.tolist()]
+        return cls(rows, groups[places], variants, chosen, vocabulary, counts[rows], function_words)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -116,53 +136,70 @@ class Sample:
         earlier, rest = self._kept.get("without", (None, None))
         if not np.array_equal(earlier, unwanted):
             places = np.append(np.where(unwanted, len(self), np.cumsum(~unwanted) - 1), len(self))
-            rest = Sample(
-                self.rows[~unwanted],
-                places[np.minimum(self.place_of_row, len(self))],
-                list(compress(self.texts, ~unwanted)),
-                self.vocabulary,
-                self.counts[~unwanted],
+            rest = replace(
+                self,
+                rows=self.rows[~unwanted],
+                place_of_row=places[np.minimum(self.place_of_row, len(self))],
+                variants=self.variants[~unwanted[self.place_of_row[self.variants]]],
+                texts=list(compress(self.texts, ~unwanted)),
+                counts=self.counts[~unwanted],
             )
             self._kept["without"] = unwanted, rest
         return rest
 
+    def weighting(self, vocabulary: Vocabulary, counts: Matrix) -> Weighting:
+        """The recipe's tf-idf for all the documents' `counts`. A term with no idf has no say."""
+        own, keywords = counts[self.rows], np.zeros(len(vocabulary), bool)
+        keywords[
+            [vocabulary.columns[n] for n in vocabulary.patterns.names if n in vocabulary.columns]
+        ] = True
+        frequencies = document_frequencies(own)
+        idf = self._idf(vocabulary, own)
+        has_say = frequencies + document_frequencies(counts[self.variants]) > (
+            len(self) >= FEW_DOCUMENTS
+        )
+        idf = np.where(frequencies, idf, np.log(len(self) + 1)) * (has_say | keywords)
+        return Weighting("sublinear", idf.astype(np.float32), "l2")
+
     @cached_property
     def latent(self) -> LatentSpace:
         """LSA of the commonest terms and their pieces, which relate the forms of a word."""
-        features = weighting_for(self.vocabulary, self.counts).apply(self.counts)
+        weighting = Weighting("sublinear", self._idf(self.vocabulary, self.counts), "l2")
+        features = weighting.apply(self.counts)
         columns = np.argsort(-document_frequencies(features), kind="stable")[:_LATENT_TERMS]
-        pieces = word_pieces([self.vocabulary.terms[column] for column in columns])
+        pieces = character_ngrams([self.vocabulary.terms[column] for column in columns])
         return latent_space(features[:, columns], _DIRECTIONS, pieces)
 
     def embedded(self, encoder: Embed) -> Embedded:
         """The slow step: the encoder reads as many documents as its budget allows."""
         view = self._kept.get("embedded")
         if view is None or view.encoder is not encoder:
-            read, cut_share = within_budget(self.texts, encoder)
+            read, long_share = within_budget(self.texts, encoder)
             vectors = embed(self.texts[:read], encoder)
             with threadpool_limits(1, user_api="blas"):
-                view = _view(encoder, vectors, cut_share, self.latent.places(power=0.5))
+                view = _embedded(encoder, vectors, long_share, self.latent.coordinates(power=0.5))
             self._kept["embedded"] = view
         return view
 
-
-def _originals(counts: Matrix, vocabulary: Vocabulary, rows: Array) -> Array:
-    """For each of the rows, the place of the first that has the same words, numbers aside."""
-    is_word = np.fromiter(map(str.isalpha, vocabulary.terms), bool, len(vocabulary))
-    factors = np.random.default_rng(0).integers(1, 2**32, len(is_word)) * is_word
-    fingerprints, lengths = (counts @ np.column_stack([factors, is_word]))[rows].T
-    _, firsts, groups = np.unique(fingerprints, return_index=True, return_inverse=True)
-    return np.where(lengths >= _TERMS_OF_A_COPY, firsts[groups], np.arange(len(rows)))
+    def _idf(self, vocabulary: Vocabulary, counts: Matrix) -> Array:
+        minor = {*self.function_words, *ascii_lowercase} - {*vocabulary.patterns.names}
+        factors = [_FUNCTION_WORDS if term in minor else 1 for term in vocabulary.terms]
+        return inverse_document_frequencies(counts) * np.array(factors, np.float32)
 
 
-def _view(encoder: Embed, vectors: Array, cut_share: float, latent: Array) -> Embedded:
+def fingerprints_of(counts: Matrix, chosen: Array) -> Array:
+    """(documents,) numbers that are equal where the counts in the `chosen` columns are."""
+    return counts @ (np.random.default_rng(0).integers(1, 2**32, len(chosen)) * chosen)
+
+
+def _embedded(encoder: Embed, vectors: Array, long_share: float, latent: Array) -> Embedded:
     centred = unit_length(vectors - vectors.mean(axis=0))
     read, unread = np.split(latent, [len(vectors)])
     ridge = read.T @ read + np.eye(read.shape[1], dtype=np.float32)
     places = np.vstack([centred, unread @ np.linalg.solve(ridge, read.T @ centred)])
     both = np.hstack([centred, _LATENT_IN_NEIGHBOURS * read])
     neighbours = cached(digest("neighbours", both), lambda: _neighbour_graph(both))
-    return Embedded(encoder, vectors, places, neighbours, cut_share)
+    return Embedded(encoder, vectors, places, neighbours, long_share)
 
 
 def _neighbour_graph(points: Array) -> Matrix:

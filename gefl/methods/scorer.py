@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gefl.encoder.embeddings import embed
 from gefl.learn.linear import LinearModel
 from gefl.support.arrays import Array, Matrix, unit_length
 from gefl.text.vocabulary import Vocabulary
@@ -14,6 +15,7 @@ from gefl.text.weighting import Weighting
 if TYPE_CHECKING:
     from gefl.methods.sample import Embedded, Sample
 
+_MOST_STUDIED = 10_000
 _NUMBER_SIZE = 0.5
 
 
@@ -28,6 +30,22 @@ class Features:
     """For a method that asks for one."""
     embedded: "Embedded | None" = None
     """The sample's embeddings, where there is an encoder."""
+
+    @property
+    def studied_rows(self) -> Array:
+        """The documents to which the saved model is fitted, and on which it is summed up."""
+        assert self.sample
+        is_read = self.embedded and self.embedded.is_needed
+        return self.sample.rows[: len(self.embedded.vectors) if is_read else _MOST_STUDIED]
+
+    def embeddings(self, rows: Array) -> Array:
+        """(rows, dimensions) Any document that the encoder has not read yet is embedded now."""
+        assert self.sample and self.embedded
+        known, places = self.embedded.vectors, self.sample.place_of_row[rows]
+        vectors, places = known.take(places, axis=0, mode="clip"), places.clip(max=len(known) - 1)
+        if len(new := np.flatnonzero(self.sample.rows[places] != rows)):
+            vectors[new] = embed([self.texts[row] for row in rows[new]], self.embedded.encoder)
+        return vectors
 
 
 @dataclass(frozen=True)
@@ -52,10 +70,8 @@ class Scorer:
     meaning: Meaning | None = None
     least_familiar: float = 0.0
     """A text's logits shrink if its known terms make up less than this share of its bytes."""
-    agreement: float | None = None
-    """The accuracy to expect, going by how well the method's views agree. It is not saved."""
-    scarce: tuple[str, ...] = ()
-    """The classes that were kept small, as the documents show no sign of them. Not saved."""
+    expected_accuracy: float | None = None
+    """The method's own guess at its accuracy, made without labels. It is not saved."""
 
 
 def term_sizes(vocabulary: Vocabulary, weighting: Weighting) -> Array:

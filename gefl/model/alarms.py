@@ -6,20 +6,19 @@ import numpy as np
 
 from gefl.model.training import Training
 
-_LOW_AGREEMENT = 0.55
-"""Of the way from chance to certainty."""
+_LOW_ACCURACY = 0.5
+"""A model is doubted below this part of the way from chance to certainty."""
 _SWALLOWING = 0.9
 
 
 def model_alarms(training: Training) -> Iterator[str]:
-    """A sentence for each: views that disagree, and a class that is huge, absent or unknown."""
+    """A sentence for each doubt: low expected accuracy, or a class that is huge or unknown."""
     model, knowledge, shares = training.model, training.knowledge, training.predicted_shares
-    agreement, chance = model.scorer.agreement, 1 / max(2, len(shares))
-    if agreement is not None and agreement < chance + _LOW_AGREEMENT * (1 - chance):
+    expected, chance = model.scorer.expected_accuracy, 1 / max(2, len(shares))
+    if expected is not None and expected < chance + _LOW_ACCURACY * (1 - chance):
         yield (
-            f"The model's views of the documents disagree widely: expect at most about "
-            f"{round(agreement * 20) / 20:.0%} of the labels to be right. Add keywords, "
-            "descriptions or labels, and measure it with `gefl audit`."
+            f"Only about {round(expected * 20) / 20:.0%} of the labels may be right. Add keywords "
+            "or descriptions, or label some documents. Then check 100 with `gefl audit`."
         )
     largest = int(shares.argmax())
     is_expected = largest == knowledge.catch_all or not np.isnan(knowledge.shares[largest])
@@ -27,12 +26,7 @@ def model_alarms(training: Training) -> Iterator[str]:
     if taken >= _SWALLOWING and len(shares) > 1 and not is_expected:
         yield (
             f"'{model.classes[largest]}' takes {taken:.0%} of the labels. If it is "
-            "not so large, give the other classes more keywords, or give it its `share`."
-        )
-    if scarce := model.scorer.scarce:
-        yield (
-            f"The documents show little sign of {', '.join(scarce)}, which is kept small. If that "
-            "is wrong, give it better keywords or its `share`."
+            "not so large, give the other classes more keywords, or state its `share`."
         )
     is_known = knowledge.associations.classes.sum(axis=0) + knowledge.labels.sum(axis=0)
     blank = [c for c in model.words.wordless_classes if not is_known[model.classes.index(c)]]

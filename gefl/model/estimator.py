@@ -16,12 +16,15 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from gefl.corpora.documents import as_text
-from gefl.encoder.embeddings import AUTO, NO_ENCODER, Embed, EncoderRecord
+from gefl.encoder.choice import AUTO, NO_ENCODER
+from gefl.encoder.record import EncoderRecord
+from gefl.encoder.runtime import Embed
 from gefl.methods.registry import DEFAULT_METHOD
 from gefl.model.alarms import model_alarms
 from gefl.model.model_file import Destination, load_model, save_model
+from gefl.model.suggestions import Suggestions
 from gefl.model.text_model import Predictions
-from gefl.model.training import train
+from gefl.model.training import Training, train
 from gefl.supervision.knowledge import SEPARATOR, catch_all_of, classes_of, indicators
 from gefl.supervision.labels import training_labels
 from gefl.supervision.missing_words import missing_words_warning
@@ -35,19 +38,17 @@ _UNLABELLED = "-1"
 class KeywordClassifier(ClassifierMixin, BaseEstimator):
     """Classifies raw text, trained from keywords and unlabelled texts.
 
-    Parameters
-    ----------
-    keywords : a dict from class to words, laid out as a YAML words file; a list of class names;
-        or a words file's path
-    method : 'auto' or 'ge-fl'
-    use_labels : learn from `y` too. Off by default, so that cross-validation leaks no labels.
-    encoder : 'auto', 'none', a name on the hub, a folder, or a function from texts to vectors
-    multi_label : give a text any number of classes; `y` and predictions are indicator matrices
+    Args:
+        keywords: A dict from class to words, laid out as a YAML words file; a list of class
+            names; or a words file's path.
+        method: 'auto' or 'ge-fl'.
+        use_labels: Learn from `y` too. It is off by default, so cross-validation leaks no labels.
+        encoder: 'auto', 'none', a name on the hub, a folder, or a function from texts to vectors.
+        multi_label: Give a text any number of classes. Predictions are then indicator matrices.
 
-    Attributes
-    ----------
-    classes_ : the sorted classes, in the order of the columns of `predict_proba`
-    model_ : the `TextModel`
+    Attributes:
+        classes_: The sorted classes, in the order of the columns of `predict_proba`.
+        model_: The `TextModel`.
     """
 
     classes_: Array
@@ -84,6 +85,7 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
             multi_label=self.multi_label,
         )
         self.model_ = replace(training.model, class_values=values)
+        self._training, self._labels, self._asked = training, known, set[int]()
         for alarm in model_alarms(training):
             warnings.warn(alarm, stacklevel=2)
         if training.foreign:
@@ -92,6 +94,32 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
             )
         if warning := missing_words_warning(words, self.model_.vocabulary, self.model_.boilerplate):
             warnings.warn(warning, stacklevel=2)
+        return self
+
+    def suggest_documents(self, top: int = 20) -> Array:
+        """The positions of the `top` training texts whose labels would teach most, best first."""
+        training = self._fitted_here()
+        suggestions = Suggestions(training.counted)
+        suggestions.learn_from(training, training.predictions.probabilities)
+        positions = [document.row for document in suggestions.documents(top)]
+        self._asked.update(positions)
+        return np.array(positions, int)
+
+    def add_labels(self, positions: Iterable[int], y: Any) -> Self:
+        """Correct the model with the labels of some training texts. Earlier labels stay.
+
+        Args:
+            positions: The texts' positions in the `X` of `fit`.
+            y: A label for each, written as for `fit`.
+        """
+        training, rows, model = self._fitted_here(), [int(row) for row in positions], self.model_
+        if outside := [row for row in rows if not 0 <= row < training.counts.shape[0]]:
+            raise GeflError(f"The training texts have no position {outside[0]}.")
+        given = self._known_labels(y, len(rows), model.words, model.classes)
+        labels = self._labels | {rows[at]: label for at, label in given.items()}
+        self._training = training.with_labels(labels, self._asked)
+        self._labels = labels
+        self.model_ = replace(self._training.model, class_values=model.class_values)
         return self
 
     def predict_proba(self, X: Iterable[str]) -> Array:
@@ -140,10 +168,9 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
     def load(cls, path: Destination, encoder: Embed | None = None) -> Self:
         """Read what `save` or `gefl train` wrote.
 
-        Parameters
-        ----------
-        path : a path, or a binary file
-        encoder : the function that the model was trained with, if it was and still needs it
+        Args:
+            path: A path, or a binary file.
+            encoder: The function that the model was trained with, if it still needs it.
         """
         model = load_model(path)
         if encoder and model.encoder:
@@ -154,6 +181,12 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
         classifier._set_classes(model.classes, model.class_values)
         return classifier
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A pickle must not carry the training texts away.
+        return {
+            name: value for name, value in super().__getstate__().items() if name != "_training"
+        }
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
 
@@ -163,6 +196,12 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
         tags.target_tags.required = False
         tags.classifier_tags.multi_label = self.multi_label
         return tags
+
+    def _fitted_here(self) -> Training:
+        check_is_fitted(self)
+        if not hasattr(self, "_training"):
+            raise GeflError("A loaded model does not hold its training texts. Call fit first.")
+        return self._training
 
     def _words(self) -> Words:
         if isinstance(self.keywords, Words):

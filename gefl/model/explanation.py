@@ -10,14 +10,16 @@ from gefl.model.text_model import NO_LABEL, TextModel
 from gefl.support.arrays import Array
 from gefl.text import stop_words
 from gefl.text.boilerplate import without_boilerplate
+from gefl.text.digests import text_digest
 from gefl.text.tokens import is_unspaced, overlaps
 
-_FUNCTION_WORDS = frozenset(stop_words.ENGLISH)
 _SPARE = 6
 """How many terms are ranked for each one shown, since some are left out."""
 
 
 class Evidence(NamedTuple):
+    """What one term adds for or against a class."""
+
     term: str
     weight: float
     """In log odds."""
@@ -40,6 +42,8 @@ class Explanation(NamedTuple):
     """What the encoder's reading of the whole text adds, which no one word accounts for."""
     further: tuple["Explanation", ...] = ()
     """Of the document's other labels, if it has several."""
+    given: str | None = None
+    """The label that the user gave this text in training. It overrules the model's."""
 
 
 def learned_words(model: TextModel, top: int = 10) -> dict[str, list[Evidence]]:
@@ -52,9 +56,8 @@ def learned_words(model: TextModel, top: int = 10) -> dict[str, list[Evidence]]:
     mean, columns = weights.mean(axis=1) * (not model.multi_label), np.arange(len(weights))
     scale = 1 if idf is None else np.exp(-idf / 4) * (idf > 0)
     keywords = set(model.words.terms.values())
-    is_telling = [
-        term in keywords or term not in _FUNCTION_WORDS for term in model.vocabulary.terms
-    ]
+    function_words = stop_words.of(model.words.language, *model.languages) - keywords
+    is_telling = [term not in function_words for term in model.vocabulary.terms]
     scale = scale * np.array(is_telling)
     learned = {}
     for number, name in enumerate(model.classes):
@@ -67,12 +70,16 @@ def learned_words(model: TextModel, top: int = 10) -> dict[str, list[Evidence]]:
 def explain(model: TextModel, texts: Sequence[str], top: int = 5) -> Iterator[Explanation]:
     """Why each text gets its label.
 
-    Parameters
-    ----------
-    model : the classifier
-    texts : raw texts
-    top : how many words to list for the label, and how many against it
+    Args:
+        model: The classifier.
+        texts: Raw texts.
+        top: How many words to list for the label, and how many against it.
     """
+    for text, why in zip(texts, _by_the_model(model, texts, top), strict=True):
+        yield why._replace(given=model.known_labels.get(text_digest(text)))
+
+
+def _by_the_model(model: TextModel, texts: Sequence[str], top: int) -> Iterator[Explanation]:
     texts = without_boilerplate(texts, model.boilerplate)
     scores = model.scores(texts, model.vocabulary.count(texts))
     predictions, keywords = model.predictions(scores), set(model.words.terms.values())

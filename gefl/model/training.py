@@ -1,107 +1,100 @@
-"""The one road from texts and words to a model: count once, then fit as often as words change."""
+"""The one road from texts and words to a model: count once, fit to keywords, correct with labels."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from gefl.encoder.embeddings import AUTO, NO_ENCODER, Embed, EncoderRecord, choose_encoder
+from gefl.encoder.choice import AUTO, NO_ENCODER, choose_encoder
+from gefl.encoder.record import EncoderRecord
+from gefl.encoder.runtime import Embed
 from gefl.keywords.index import TextIndex
 from gefl.keywords.patterns import Pattern, Patterns
 from gefl.methods.auto.recipe import FULL_RECIPE, Recipe
 from gefl.methods.registry import DEFAULT_METHOD, method_named
-from gefl.methods.sample import Sample, distinct_rows
-from gefl.methods.scorer import Features
-from gefl.model.text_model import Predictions, TextModel
-from gefl.supervision.knowledge import (
-    Knowledge,
-    catch_all_of,
-    gather_knowledge,
-    name_in_words,
-)
+from gefl.methods.sample import distinct_rows
+from gefl.methods.scorer import Features, Scorer
+from gefl.model.corpus import CountedTexts, PreparedCorpus
+from gefl.model.text_model import Predictions, Scores, TextModel
+from gefl.supervision.knowledge import Knowledge, catch_all_of, gather_knowledge, name_in_words
 from gefl.supervision.missing_words import describe_missing, missing_words
 from gefl.supervision.words import Keyword, Words
 from gefl.support.arrays import Array, Matrix
 from gefl.support.errors import GeflError
 from gefl.text import boilerplate
-from gefl.text.digests import text_digest
 from gefl.text.languages import foreign_documents
-from gefl.text.profile import Profile, profile_of
-from gefl.text.vocabulary import TextSettings, Vocabulary, build_vocabulary
+from gefl.text.vocabulary import Vocabulary
 
-_NEARLY_ALL, _HARDLY_ANY, _USUAL_LABEL = 0.9, 0.02, 0.7
-_LABELS_TO_TELL = 5
+__all__ = ["CountedTexts", "Training", "count_texts", "train", "train_on_counts"]
 
-
-class Corpus:
-    """All that is worked out from the texts once, whatever the words.
-
-    Parameters
-    ----------
-    texts : the documents as the user gave them
-    settings : which terms are counted
-    passages : the boilerplate to take out of them
-    """
-
-    def __init__(self, texts: Sequence[str], settings: TextSettings, passages: tuple[str, ...]):
-        self.texts, self.settings, self.boilerplate = texts, settings, passages
-        self._last_variant: Corpus | None = None
-        self.index = TextIndex(boilerplate.without_boilerplate(texts, self.boilerplate))
-        """Of the texts without their boilerplate."""
-
-    @cached_property
-    def sample(self) -> Sample:
-        return Sample.of(self.index.texts, *self.index.count(self.settings, Patterns()))
-
-    @cached_property
-    def profile(self) -> Profile | None:
-        return profile_of(self.texts)
-
-    def with_boilerplate(self, passages: tuple[str, ...]) -> "Corpus":
-        """The same texts, with these passages taken out instead."""
-        if not self._last_variant or self._last_variant.boilerplate != passages:
-            self._last_variant = Corpus(self.texts, self.settings, passages)
-        return self._last_variant
-
-    def counted(self, words: Words | None) -> "CountedTexts":
-        if words and words.literal:
-            kept = set(words.terms.values()) - {""}
-            return CountedTexts(*build_vocabulary(self.index.texts, self.settings, kept), self)
-        patterns = words.patterns if words else Patterns()
-        return CountedTexts(*self.index.count(self.settings, patterns), self)
+_NEARLY_ALL, _HARDLY_ANY = 0.9, 0.02
 
 
 @dataclass(frozen=True)
-class CountedTexts:
-    """Texts as counts. It unpacks into the vocabulary and the counts."""
+class _KeywordStep:
+    """All that training needs but the labels. What it computes is kept for the next labels."""
 
-    vocabulary: Vocabulary
-    counts: Matrix
-    corpus: Corpus | None = None
-    """Without it, a keyword must be one of the terms, and only `ge-fl` can be trained."""
+    counted: CountedTexts
+    words: Words
+    knowledge: Knowledge
+    features: Features
+    method: str
+    recipe: Recipe
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.vocabulary, self.counts))
+    @cached_property
+    def scorer(self) -> Scorer:
+        return method_named(self.method).fit(self.features, self.knowledge, self.recipe)
 
-    @property
-    def index(self) -> TextIndex | None:
-        return self.corpus.index if self.corpus else None
+    @cached_property
+    def embeddings(self) -> Array:
+        return self.features.embeddings(np.arange(len(self.features.texts)))
 
-    def with_keywords(self, words: Words) -> "CountedTexts":
-        """The same texts, with a column for each of these keywords that occurs."""
-        if not self.corpus or (not words.literal and words.patterns == self.vocabulary.patterns):
-            return self
-        return self.corpus.counted(words)
+    @cached_property
+    def scores(self) -> Scores:
+        embeddings = self.embeddings if self.scorer.meaning else None
+        return self.model(self.scorer).scores(self.features.texts, self.counted.counts, embeddings)
 
-    def embed(self, encoder: str | Embed = AUTO) -> bool:
-        """Do now the slow embedding that training with `encoder` needs. False if it uses none."""
-        assert self.corpus
-        sample = self.corpus.sample
-        chosen = choose_encoder(encoder, sample.texts)
-        return bool(chosen and sample.embedded(chosen))
+    def model(self, scorer: Scorer) -> TextModel:
+        corpus, embedded = self.counted.corpus, self.features.embedded
+        return TextModel(
+            self.knowledge.classes,
+            self.counted.vocabulary,
+            scorer,
+            self.words,
+            self.method,
+            corpus.settings,
+            self.knowledge.multi_label,
+            corpus.boilerplate,
+            EncoderRecord.of(embedded.encoder) if embedded and scorer.meaning else None,
+            corpus.profile,
+        )
+
+    def with_labels(self, labels: Mapping[int, str], sampled: Collection[int]) -> "Training":
+        method, corpus = method_named(self.method), self.counted.corpus
+        knowledge = self.knowledge.with_labels(dict(sorted(labels.items())), self.words.origin)
+        if not labels:
+            return Training(self.model(self.scorer), knowledge, self)
+
+        # Equal texts count once, in an order of their own, and not at all if their labels differ.
+        rows_of: dict[str, list[int]] = {}
+        for row in sorted(labels, key=lambda row: (corpus.digests[row], corpus.texts[row])):
+            rows_of.setdefault(corpus.digests[row], []).append(row)
+        agreed = {d: rows for d, rows in rows_of.items() if len({labels[r] for r in rows}) == 1}
+        distinct = {rows[0]: labels[rows[0]] for rows in agreed.values()}
+        if method.correct:
+            sampled = set(sampled)
+            sampled = [rows[0] for rows in agreed.values() if not sampled.isdisjoint(rows)]
+            taught = self.knowledge.with_labels(distinct, self.words.origin)
+            scorer = method.correct(self.scorer, self.features, taught, sampled, self.recipe)
+        else:
+            scorer = method.fit(self.features, knowledge, self.recipe)
+        known_labels = {corpus.digests[row]: label for row, label in distinct.items()}
+        model = replace(
+            self.model(scorer), labelled_digests=frozenset(rows_of), known_labels=known_labels
+        )
+        return Training(model, knowledge, self)
 
 
 @dataclass(frozen=True)
@@ -109,29 +102,61 @@ class Training:
     """A model with what it was fitted to. It unpacks into the model, counts and knowledge."""
 
     model: TextModel
-    counted: CountedTexts
     knowledge: Knowledge
-    features: Features
-    foreign: int = 0
-    """How many distinct documents were left out, as being in another language."""
-
-    @property
-    def counts(self) -> Matrix:
-        return self.counted.counts
+    _step: _KeywordStep
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.model, self.counts, self.knowledge))
 
+    @property
+    def counted(self) -> CountedTexts:
+        """The training documents."""
+        return self._step.counted
+
+    @property
+    def counts(self) -> Matrix:
+        """(documents, terms)"""
+        return self.counted.counts
+
+    @property
+    def features(self) -> Features:
+        """The documents as the method got them."""
+        return self._step.features
+
+    @property
+    def foreign(self) -> int:
+        """How many distinct documents were left out, as being in another language."""
+        sample = self.features.sample
+        return max(0, len(self.counted.corpus.sample) - len(sample)) if sample else 0
+
+    def with_labels(self, labels: Mapping[int, str], sampled: Collection[int] = ()) -> "Training":
+        """The same keyword model, corrected with these labels in place of any earlier ones.
+
+        With the default method this takes a moment, since the keyword model is not fitted again.
+        The arguments are those of `train_on_counts`.
+        """
+        return self._step.with_labels(labels, sampled)
+
     @cached_property
     def predictions(self) -> Predictions:
         """For the training documents. Any that a model's encoder has not read are embedded now."""
-        return self.model.predict_counted(self.features.texts, self.counts)
+        model, step = self.model, self._step
+        digests = self.counted.corpus.digests if model.known_labels else ()
+        given = {r: model.known_labels[d] for r, d in enumerate(digests) if d in model.known_labels}
+        if not method_named(model.method).correct:
+            return model.predict_counted(self.features.texts, self.counts, given=given)
+        # Labels change only the weights, so the rest of the keyword model's scores still holds.
+        logits = model.scorer.linear.logits(step.scores.features)
+        if model.scorer.meaning:
+            logits += model.scorer.meaning.logits(step.embeddings)
+        scores = step.scores._replace(logits=logits * step.scores.scales[:, np.newaxis])
+        return model.predictions(scores, given)
 
     @cached_property
     def predicted_shares(self) -> Array:
         """(classes,) the share of the documents given each class, judged with no more embedding."""
         sample, embedded = self.features.sample, self.features.embedded
-        if not (self.model.encoder and sample and embedded):
+        if not (self.model.encoder and sample and embedded) or len(embedded.vectors) == len(sample):
             return self.predictions.chosen.mean(axis=0)
         read = len(embedded.vectors)
         counts = self.counts[sample.rows[:read]]
@@ -145,16 +170,10 @@ def train(
     words: Words,
     method: str = DEFAULT_METHOD,
     labels: Mapping[int, str] | None = None,
-    *,
-    encoder: str | Embed = AUTO,
-    multi_label: bool = False,
-    recipe: Recipe = FULL_RECIPE,
+    **options: Any,
 ) -> Training:
     """Train a classifier: `count_texts`, then `train_on_counts`, which lists the parameters."""
-    counted = count_texts(texts, words, method)
-    return train_on_counts(
-        counted, words, method, labels, encoder=encoder, multi_label=multi_label, recipe=recipe
-    )
+    return train_on_counts(count_texts(texts, words, method), words, method, labels, **options)
 
 
 def count_texts(
@@ -162,16 +181,15 @@ def count_texts(
 ) -> CountedTexts:
     """Count the terms that a method trains on.
 
-    Parameters
-    ----------
-    texts : the documents
-    words : every keyword of these that occurs gets a column; others can be added in training
-    method : 'auto' or 'ge-fl'
+    Args:
+        texts: The documents.
+        words: Every keyword of these that occurs gets a column. Others can be added in training.
+        method: 'auto' or 'ge-fl'.
     """
     how = method_named(method)
     some = () if how.is_plain else distinct_rows(texts)[0][: boilerplate.SAMPLE_SIZE]
     passages = boilerplate.find_boilerplate([texts[row] for row in some])
-    return Corpus(texts, how.settings(len(texts)), passages).counted(words)
+    return PreparedCorpus(texts, how.settings(len(texts)), passages).counted(words)
 
 
 def train_on_counts(
@@ -181,66 +199,62 @@ def train_on_counts(
     labels: Mapping[int, str] | None = None,
     work_in_progress: bool = False,
     *,
+    sampled: Collection[int] = (),
     encoder: str | Embed = AUTO,
     multi_label: bool = False,
     recipe: Recipe = FULL_RECIPE,
 ) -> Training:
     """Fit a classifier to counted texts.
 
-    Parameters
-    ----------
-    counted : from `count_texts`
-    words : the classes and their keywords, which need not be those that were counted
-    method : 'auto' or 'ge-fl'
-    labels : the labels of some of the texts, by position
-    work_in_progress : fit even if there is nothing to learn from
-    encoder : 'auto', 'none', a name on the hub, a folder, or a function from texts to vectors
-    multi_label : give a document any number of classes; its label joins them with |
-    recipe : the stages and constants of 'auto'
+    Args:
+        counted: From `count_texts`.
+        words: The classes and their keywords, which need not be those that were counted.
+        method: 'auto' or 'ge-fl'.
+        labels: The labels of some of the texts, by position.
+        work_in_progress: Fit even if there is nothing to learn from.
+        sampled: The labelled positions that were chosen without sight of their labels, at random
+            or by gefl. The other labels are tested for whether they resemble a random sample.
+        encoder: 'auto', 'none', a name on the hub, a folder, or a function from texts to vectors.
+        multi_label: Give a document any number of classes. Its label joins them with |.
+        recipe: The stages and constants of 'auto'.
     """
-    how, corpus, labels = method_named(method), counted.corpus, labels or {}
-    if how.is_plain and encoder not in (AUTO, NO_ENCODER):
-        raise GeflError(f"The method '{method}' uses no encoder. Leave it out, or use 'auto'.")
-    if not (corpus or counted.vocabulary.patterns):
-        words = replace(words, literal=True)
-    if corpus and not how.is_plain:
-        words = _with_names_as_keywords(words, corpus.index)
-        counted = _with_telling_passages(counted.with_keywords(words), words, labels)
-        corpus = counted.corpus
+    words = replace(words, literal=False).for_language(counted.corpus.languages.main)
+    prepare = _as_given if method_named(method).is_plain else _cleaned_and_embedded
+    counted, words, knowledge, features = prepare(counted, words, encoder, multi_label)
+    if not (work_in_progress or labels or features.embedded):
+        _refuse_to_guess(words, counted.vocabulary, knowledge)
+    step = _KeywordStep(counted, words, knowledge, features, method, recipe)
+    return step.with_labels(labels or {}, sampled)
+
+
+def _as_given(
+    counted: CountedTexts, words: Words, encoder: str | Embed, multi_label: bool
+) -> tuple[CountedTexts, Words, Knowledge, Features]:
+    if encoder not in (AUTO, NO_ENCODER):
+        raise GeflError("The paper's method uses no encoder. Leave out --encoder or --method.")
     vocabulary, counts = counted = counted.with_keywords(words)
-    knowledge = gather_knowledge(words, vocabulary, labels, multi_label)
+    knowledge = gather_knowledge(words, vocabulary, {}, multi_label)
+    return counted, words, knowledge, Features(counted.index.texts, vocabulary, counts)
 
-    texts = corpus.index.texts if corpus else [""] * counts.shape[0]
-    features, foreign = Features(texts, vocabulary, counts), 0
-    if corpus and not how.is_plain:
-        sample = _native_sample(corpus.sample, counts, knowledge)
-        chosen, foreign = choose_encoder(encoder, sample.texts), len(corpus.sample) - len(sample)
-        features = replace(features, sample=sample, embedded=chosen and sample.embedded(chosen))
-    if not (work_in_progress or features.embedded):
-        _refuse_to_guess(words, vocabulary, knowledge)
 
-    scorer = how.fit(features, knowledge, recipe)
-    needed = features.embedded if scorer.meaning else None
-    model = TextModel(
-        knowledge.classes,
-        vocabulary,
-        scorer,
-        words,
-        method,
-        how.settings(counts.shape[0]),
-        multi_label,
-        corpus.boilerplate if corpus else (),
-        EncoderRecord.of(needed.encoder) if needed else None,
-        corpus.profile if corpus else None,
-        frozenset(text_digest(corpus.texts[row]) for row in labels) if corpus else frozenset(),
-    )
-    return Training(model, counted, knowledge, features, foreign)
+def _cleaned_and_embedded(
+    counted: CountedTexts, words: Words, encoder: str | Embed, multi_label: bool
+) -> tuple[CountedTexts, Words, Knowledge, Features]:
+    words = _with_names_as_keywords(words, counted.index)
+    counted = _with_telling_passages(counted.with_keywords(words), words)
+    counted, words, knowledge, features = _as_given(counted, words, AUTO, multi_label)
+    sample = counted.corpus.sample_for(counted.counts, knowledge.associations.columns)
+    has_keyword = np.diff(counted.counts[sample.rows][:, knowledge.associations.columns].indptr) > 0
+    sample = sample.without(foreign_documents(sample.vocabulary.terms, sample.counts, has_keyword))
+    chosen = choose_encoder(encoder, sample.texts, counted.corpus.languages)
+    features = replace(features, sample=sample, embedded=chosen and sample.embedded(chosen))
+    return counted, words, knowledge, features
 
 
 def _with_names_as_keywords(words: Words, index: TextIndex) -> Words:
     """A class with no keywords has its name for one, where that occurs."""
     bare = set(words.wordless_classes) - {catch_all_of(words)}
-    if words.literal or not bare:
+    if not bare:
         return words
     names = [Keyword(name_in_words(c), c) for c in sorted(bare) if name_in_words(c)]
     found = [k for k in names if len(index.rows_with(Patterns([Pattern(k.word)], words.language)))]
@@ -249,35 +263,21 @@ def _with_names_as_keywords(words: Words, index: TextIndex) -> Words:
     return replace(words, keywords=(*words.keywords, *found), descriptions=descriptions)
 
 
-def _with_telling_passages(
-    counted: CountedTexts, words: Words, labels: Mapping[int, str]
-) -> CountedTexts:
-    """Put back a repeated passage that is a class's only evidence, or that labels tie to one."""
+def _with_telling_passages(counted: CountedTexts, words: Words) -> CountedTexts:
+    """Put back a repeated passage whose keywords are nearly all the evidence for their class."""
     corpus = counted.corpus
-    if not corpus or not corpus.boilerplate:
+    if not corpus.boilerplate:
         return counted
     keywords = Vocabulary(words.patterns.names, words.patterns)
     inside, elsewhere = (
         gather_knowledge(words, vocabulary, {}).associations.votes(counts) > 0
-        for vocabulary, counts in [
-            (keywords, keywords.count(corpus.boilerplate)),
-            (counted.vocabulary, counted.counts),
-        ]
+        for vocabulary, counts in [(keywords, keywords.count(corpus.boilerplate)), counted]
     )
-    everywhere = Counter(labels.values())
 
     def is_telling(passage: str, classes: Array) -> bool:
-        if not (classes.any() or labels):  # nothing ties it to a class, so spare the search
-            return False
-        holders = sum(passage in text for text in corpus.texts)
-        if holders > _NEARLY_ALL * len(corpus.texts):
-            return False
-        given = Counter(label for row, label in labels.items() if passage in corpus.texts[row])
-        return (elsewhere[:, classes].sum(axis=0) < _HARDLY_ANY * holders).any() or any(
-            count >= max(_LABELS_TO_TELL, _NEARLY_ALL * given.total())
-            and everywhere[label] < _USUAL_LABEL * len(labels)
-            for label, count in given.items()
-        )
+        holders = sum(passage in text for text in corpus.texts) if classes.any() else 0
+        is_needed = (elsewhere[:, classes].sum(axis=0) < _HARDLY_ANY * holders).any()
+        return is_needed and holders <= _NEARLY_ALL * len(corpus.texts)
 
     pairs = zip(corpus.boilerplate, inside, strict=True)
     passages = tuple(passage for passage, classes in pairs if not is_telling(passage, classes))
@@ -286,14 +286,8 @@ def _with_telling_passages(
     return corpus.with_boilerplate(passages).counted(words)
 
 
-def _native_sample(sample: Sample, counts: Matrix, knowledge: Knowledge) -> Sample:
-    """Without the documents in a language of which neither keywords nor labels speak."""
-    is_known = knowledge.speaks_of(counts)[sample.rows]
-    return sample.without(foreign_documents(sample.vocabulary.terms, sample.counts, is_known))
-
-
 def _refuse_to_guess(words: Words, vocabulary: Vocabulary, knowledge: Knowledge) -> None:
-    if knowledge.associations.classes.any() or len(knowledge.labels):
+    if knowledge.associations.classes.any():
         return
     if missing := missing_words(words, vocabulary):
         raise GeflError(

@@ -23,6 +23,8 @@ def explanation_report(document_id: str, text: str, explanation: Explanation) ->
     ]
     for other in explanation.further:
         lines += [f"  and {_verdict(other)}", *_reasons(other)]
+    if explanation.given is not None:
+        lines.append(f"  You labelled it {explanation.given or 'none'}, so that is what it gets.")
     return printable("\n".join(lines)) + "\n"
 
 

@@ -1,11 +1,14 @@
 """What `gefl train` prints about the model as a whole."""
 
+import shlex
 from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
 
 from gefl.model.alarms import model_alarms
 from gefl.model.training import Training
 from gefl.render.keyword_report import boilerplate_warnings, keyword_matches, keyword_warnings
-from gefl.support.terminal import excerpt, printable, text_table
+from gefl.support.terminal import excerpt, printable, text_table, wrapped
 
 _PASSAGE_CHARACTERS = 60
 _MAX_PASSAGES = 3
@@ -21,16 +24,33 @@ def training_report(training: Training) -> str:
         for c, (name, n, held, share) in enumerate(zip(model.classes, *figures, strict=True))
     ]
     labelled = f" ({len(knowledge.labels):,} labelled)" if len(knowledge.labels) else ""
-    heading = (
-        f"Trained {model.method} on {counts.shape[0]:,} documents{labelled} "
-        f"and {counts.shape[1]:,} words."
-    )
+    method = " by the paper's method" if model.method == "ge-fl" else ""
+    heading = f"Trained{method} on {counts.shape[0]:,} documents{labelled}."
     parts = [
-        printable("\n".join([heading, *_remarks(training)])),
+        wrapped("\n".join([heading, *_remarks(training)])),
         text_table(["class", "keywords", "coverage", "predicted share"], rows),
         keyword_matches(training),
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def next_step(training: Training, suggest: list[str], model_path: Path) -> str:
+    """How far to trust the shares, and the commands to run next.
+
+    Args:
+        training: What was trained.
+        suggest: The words of a `gefl suggest` command for the same documents, words and labels.
+        model_path: Where the model was saved.
+    """
+    sheet = next(name for n in count(1) if not Path(name := f"answers-{n}.csv").exists())
+    ask = printable(shlex.join([*suggest, "--documents", "--out", sheet]))
+    advice = (
+        "The predicted shares are guesses until some documents are labelled. A few dozen labels "
+        "usually make the model clearly better."
+    )
+    if len(training.knowledge.labels):
+        advice = f"To measure how good {model_path} is, run `gefl audit`. More labels may help it."
+    return f"{wrapped(f'{advice} For a sheet of documents to label, run:')}\n  {ask}"
 
 
 def training_alarms(training: Training) -> Iterator[str]:
@@ -48,9 +68,13 @@ def training_warnings(training: Training) -> Iterator[str]:
 def _remarks(training: Training) -> Iterator[str]:
     model, embedded = training.model, training.features.embedded
     if embedded:
-        needs = "needs it" if model.encoder else "reads words alone, and does not need it"
-        name = getattr(embedded.encoder, "name", "given")
-        yield f"The encoder {name} read {len(embedded.vectors):,} of them. The model {needs}."
+        name = getattr(embedded.encoder, "name", "that you gave")
+        yield f"The encoder {name} read {len(embedded.vectors):,} of them."
+        yield (
+            "Predicting with this model needs that encoder too."
+            if model.encoder
+            else "The model itself reads only words, so predicting needs no encoder."
+        )
     if shown := [excerpt(passage, _PASSAGE_CHARACTERS) for passage in model.boilerplate]:
         more = f" and {len(shown) - _MAX_PASSAGES} more" * (len(shown) > _MAX_PASSAGES)
         yield f"Ignored as boilerplate: {', '.join(map(repr, shown[:_MAX_PASSAGES]))}{more}."

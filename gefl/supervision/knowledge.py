@@ -9,7 +9,7 @@ import numpy as np
 
 from gefl.supervision.associations import Associations
 from gefl.supervision.words import Words
-from gefl.support.arrays import Array, Matrix
+from gefl.support.arrays import Array
 from gefl.support.errors import GeflError, did_you_mean
 from gefl.text.vocabulary import Vocabulary
 
@@ -47,22 +47,16 @@ class Knowledge:
     multi_label: bool = False
     """A document has any number of the classes, where otherwise it has one."""
 
-    def of_rows(self, places: Array, size: int) -> "Knowledge":
-        """The same, for a matrix of `size` rows to which row r has moved to `places[r]`.
-
-        Labels that fall outside it are left out, and so are those on which copies disagree.
-        """
-        moved = np.column_stack([places[self.labelled_rows], self.labels])
-        pairs = np.unique(moved[moved[:, 0] < size], axis=0)
-        _, firsts, versions = np.unique(pairs[:, 0], return_index=True, return_counts=True)
-        agreed = pairs[firsts[versions == 1]]
-        return replace(self, labelled_rows=agreed[:, 0], labels=agreed[:, 1:].astype(bool))
-
-    def speaks_of(self, counts: Matrix) -> Array:
-        """(documents,) true for those that hold a keyword or have a label."""
-        is_known = np.diff(counts[:, self.associations.columns].indptr) > 0
-        is_known[self.labelled_rows] = True
-        return is_known
+    def with_labels(self, labels: Mapping[int, str], origin: str) -> "Knowledge":
+        """The same, with these labels by row. `origin` names the words file in an error."""
+        named = {name for label in set(labels.values()) for name in classes_in(label, self.multi_label)}
+        if strangers := sorted(named - set(self.classes)):
+            raise GeflError(
+                f"The label '{strangers[0]}' is not a class of {origin}. Add it there or "
+                f"correct it. {did_you_mean(strangers[0], self.classes)}"
+            )
+        named_by = indicators(list(labels.values()), self.classes, self.multi_label)
+        return replace(self, labelled_rows=np.array(list(labels), np.intp), labels=named_by)
 
     def against_the_rest(self, number: int) -> "Knowledge":
         """One class as a task of its own, in which the second class is every other document."""
@@ -105,12 +99,11 @@ def gather_knowledge(
 ) -> Knowledge:
     """Compile the words for one vocabulary. Keywords that are not in it are left out.
 
-    Parameters
-    ----------
-    words : the classes, and what the user says about them
-    vocabulary : the columns of the documents' counts
-    labels : the labels of some documents, by row
-    multi_label : a label may join several classes with |, or be blank for none
+    Args:
+        words: The classes, and what the user says about them.
+        vocabulary: The columns of the documents' counts.
+        labels: The labels of some documents, by row.
+        multi_label: A label may join several classes with |, or be blank for none.
     """
     classes = classes_of(words, multi_label)
     position = {name: number for number, name in enumerate(classes)}
@@ -118,12 +111,6 @@ def gather_knowledge(
         raise GeflError(
             f"{words.origin}: the class '{joined[0]}' holds {SEPARATOR}, which joins labels. "
             "Rename it."
-        )
-    labelled = {name for label in set(labels.values()) for name in classes_in(label, multi_label)}
-    if strangers := sorted(labelled - set(classes)):
-        raise GeflError(
-            f"The label '{strangers[0]}' is not a class of {words.origin}. Add it there or "
-            f"correct it. {did_you_mean(strangers[0], classes)}"
         )
     column_of = {
         keyword: vocabulary.columns[term]
@@ -155,8 +142,8 @@ def gather_knowledge(
     for keyword in words.keywords:
         if not keyword.negative and (keyword.probability is None or keyword.probability > 0.5):
             spellings[keyword.label].add(keyword.word)
-    rows, even = sorted(labels), 1 / max(2, len(classes))
-    return Knowledge(
+    even = 1 / max(2, len(classes))
+    knowledge = Knowledge(
         classes,
         Associations(columns, listed & ~(stated <= even) & ~(bounds[..., 0] < even)),
         against,
@@ -167,10 +154,11 @@ def gather_knowledge(
         tuple(tuple(sorted(spellings[name])) for name in classes),
         position.get(catch_all_of(words) or ""),
         np.array([words.shares.get(name, np.nan) for name in classes]),
-        np.array(rows, dtype=np.intp),
-        indicators([labels[row] for row in rows], classes, multi_label),
+        np.zeros(0, np.intp),
+        np.zeros((0, len(classes)), bool),
         multi_label,
     )
+    return knowledge.with_labels(dict(sorted(labels.items())), words.origin)
 
 
 def classes_of(words: Words, multi_label: bool = False) -> tuple[str, ...]:

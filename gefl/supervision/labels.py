@@ -7,6 +7,9 @@ from gefl.supervision.words import Words
 from gefl.supervision.words.words import MAX_CLASSES
 from gefl.support.errors import GeflError
 
+SOURCE_COLUMN, SAMPLED = "answer_source", "sampled"
+"""In this column of a sheet, this word marks the rows that gefl chose, or drew at random."""
+
 _NO_CLASS = ("none", "(none)")
 
 

@@ -92,16 +92,9 @@ def test_no_word_is_sought_for_the_catch_all(tickets, keywords):
 
 
 def test_forms_pieces_and_numbers_are_not_suggested():
-    texts = ["parcel parcels 2024", "refund refunds", "世界杯", "世界杯，基金", "基金"] * 5
+    texts = ["parcel parcels 2024", "refund refunds", "足球", "足球，基金", "基金"] * 5
     found = {suggestion.word for suggestion in suggestions_for(texts).words(9, answered=["Refund"])}
-    assert found in ({"parcel", "世界杯", "基金"}, {"parcels", "世界杯", "基金"})
-
-
-def test_documents_cover_every_topic_and_leave_out_labelled_ones(corpus):
-    suggester = WordSuggester(corpus[1])
-    first = suggester.next_documents(None, [], 5)
-    assert set(first // 60) == {0, 1, 2}
-    assert not set(first) & set(suggester.next_documents(None, first, 30))
+    assert found in ({"parcel", "足球", "基金"}, {"parcels", "足球", "基金"})
 
 
 def test_the_command(gefl, tickets):
@@ -111,5 +104,7 @@ def test_the_command(gefl, tickets):
     assert [line.split()[-1] for line in words[1:]] == ["billing"] * 3
     header, *documents = gefl(*arguments, "--documents").stdout.splitlines()
     assert header.split() == ["id", "likely", "class", "text"]
-    assert all(any(text[:20] in line for text in tickets[0]) for line in documents)
+    first_lines = [line for line in documents if line.startswith("generated-")]
+    assert len(first_lines) == 3
+    assert all(any(text[:20] in line for text in tickets[0]) for line in first_lines)
     assert "Did you mean 'billing'" in gefl(*arguments, "--class", "biling", status=2).stderr

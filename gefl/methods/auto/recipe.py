@@ -1,9 +1,6 @@
-"""The stages of the default recipe, each with a switch, and the constants that were tuned."""
+"""The stages of the default recipe, each with a switch, and all the constants that were tuned."""
 
 from dataclasses import dataclass, fields
-
-FEW_DOCUMENTS = 100
-"""A word of one document only confirms its label, but a smaller corpus has few others."""
 
 
 @dataclass(frozen=True)
@@ -11,87 +8,89 @@ class Recipe:
     """One set of values serves every task. docs/default-recipe.md says what each stage is worth."""
 
     latent_start: bool = True
-    """Fit GE-FL on embeddings and latent directions. Off: on the words."""
+    """Fit GE-FL to embeddings and latent topics. Without it, GE-FL is fitted to the words."""
     names: bool = True
     """A class's name, keywords and description speak for the documents nearest to them."""
-    even_classes: bool = True
-    """Each class's keywords together weigh the same in GE-FL, however many they are."""
     self_training: bool = True
-    """Relabel and refit several times. Off: once."""
+    """Relabel the documents several times. Without it, they are relabelled once."""
     votes: bool = True
-    """Keywords keep voting, in each round and in the final weights."""
+    """Keywords vote in every round."""
     discriminant: bool = True
-    """Add a linear discriminant on the embeddings, or else on the latent directions."""
+    """A linear discriminant on the embeddings and the latent topics is one of the experts."""
     neighbours: bool = True
-    """A document leans toward the labels of those with the nearest embeddings."""
+    """A document leans toward the labels of the documents nearest to it."""
     skew: bool = True
-    """Lean toward large classes, most where the keywords confirm them. Off: plain shares."""
+    """The class prior favours large classes, and holds back any that outgrows its keywords."""
     catch_all_share: bool = True
-    """Estimate the catch-all's share from where the keywords run out."""
-    scarce_classes: bool = True
-    """A class that the documents show no sign of is kept small."""
+    """The keywords' coverage bounds the share of the listed classes."""
     calibration: bool = True
-    """Bring the confidence to the rate at which the views agree. No label changes."""
+    """Scale the confidence to the expected accuracy. No label changes."""
+
+    long_text_discount: float = 0.5
+    """How much less the encoder is trusted where it reads only excerpts of every text."""
 
     start_directions: int = 40
-    start_variance: float = 3.0
-    latent_beside_embeddings: float = 0.5
-    nearest_share: float = 0.3
-    """Of an even class's size: how many documents a name speaks for."""
+    """GE-FL gets this many latent topics, or `directions_per_class` for each class if more."""
+    directions_per_class: int = 5
+    start_variance: float = 6.0
+    nearest_share: float = 0.2
+    """A class's name speaks for this part of an even share of the documents."""
     sharpening: float = 2.5
     """GE-FL aims at 0.9 and is held back by its prior, so it guesses better than it claims."""
 
     rounds: int = 10
-    smoothing: float = 1.0
-    """Occurrences that naive Bayes adds to every term, for each class."""
+    bayes_weight: float = 1.7
+    bayes_weight_alone: float = 2.2
+    """The weight of naive Bayes where there is no encoder."""
+    discriminant_weight: float = 0.3
     shrinkage: float = 0.4
-    """How far a discriminant's covariance is drawn toward a sphere."""
-    leaning: float = 0.95
-    keyword_trust: float = 3.0
-    """How much further the prior leans where the keywords' frequencies show the same skew."""
-    vote_weight: float = 0.3
-    """The part of a reference distribution's log odds that a keyword adds."""
-    match_weight: float = 5.0
-    """Of the cosine between a document's words and a class's keywords."""
-
-    # The weights of the views for a document that the encoder has not read...
-    bayes_weight: float = 2.5
-    left_out_weight: float = 1.3
-    """A further factor where a document's own words are left out of what judges it."""
-    latent_weight: float = 1.0
-    """Divided by the number of classes and one: a few directions tell only a few classes apart."""
-
-    # ...and for one that it has.
-    read_bayes_weight: float = 1.7
-    start_weight: float = 0.7
-    embedding_weight: float = 0.28
-    documents_for_embeddings: int = 3_000
-    """With fewer, the discriminant on embeddings weighs less: it only repeats its labels."""
+    """How far the discriminant's covariance is drawn toward a sphere."""
     similarity_weight: float = 5.0
-    neighbour_weight: float = 1.0
-    long_text_discount: float = 0.6
-    """How far these give way to the first two, where the encoder sees only how texts open."""
+    neighbour_weight: float = 1.3
+    vote_weight: float = 0.3
+    vca: float = 0.0
+    start_weight: float = 0.5
+    latent_weight: float = 1.0
 
-    guess_weight: float = 1.0
-    label_weight: float = 30.0
-    """In the final fit, of a guessed label and of a known one, against a prior of variance 1."""
-    small_corpus_boost: float = 5.0
-    """How many times more the similarity to a class counts there, in the smallest corpus."""
+    leaning: float = 1.1
+    """The power of the class sizes in the prior. Self-training tends to even them out."""
+    outgrowth_penalty: float = 1.5
+    keyword_recall: float = 0.85
+    """Beside a catch-all, the keywords' documents number about this part of their classes."""
+    theme_gain: float = 10.0
+    """A catch-all is taken to be this many times as large as the themes that it finds alone."""
+    kb: float = 2.0
+
     base_weight: float = 0.7
-    """Of self-training's linear parts, from which the final fit starts."""
-    labels_to_halve_guesses: float = 20.0
-    """For each class. Guesses and those parts fade as labels grow."""
-    restored_part: float = 0.6
-    """Of what has faded, which returns after the fit: two models err less than one."""
+    """The final fit starts from this multiple of the experts' own weights."""
+
+    confidence_coefficients: tuple[float, ...] = (-0.61, 0.78, 0.24)
+    """An intercept, and a slope for each rate of agreement."""
+
+    label_variance: float = 1.0
+    """Of the change that labels make to a word's weight."""
+    sample_variance: float = 4.0
+    """The same, where the labels are a fair sample. It covers the intercept too."""
+    emb: float = 1.0
+    nuisance: float = 0.01
+    level: float = 0.05
+    imp: float = 0
+    err: float = 1
+    bias: float = 0.5
+    kwv: float = 1.0
+    mix: float = 1.0
+    idfp: float = 1.0
+    keyword_model_weight: float = 0.8
+    """How much of the keyword model a fair sample of labels starts from."""
 
     further_evidence: float = 0.6
     """With several labels, the part of a class's usual evidence that earns a further label."""
     other_words_weight: float = 0.25
-    """In that evidence, beside the keywords."""
     pair_weight: float = 0.5
-    """Of two documents joined into one, in the final fit."""
-    likeness_for_a_label: float = 0.4
-    """A document keeps a label if it is this much as like the class as its own documents are."""
+    own: bool = True
+    alike: float = 0.4
+    least: float = 1000
+    missed: float = 0.7
 
 
 FULL_RECIPE = Recipe()

@@ -1,0 +1,114 @@
+"""All that is worked out from the documents once, however often the keywords change."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gefl.encoder.choice import AUTO, choose_encoder
+from gefl.encoder.runtime import Embed
+from gefl.keywords.index import TextIndex
+from gefl.keywords.patterns import Patterns
+from gefl.methods.sample import Sample, fingerprints_of
+from gefl.supervision.words import Words
+from gefl.support.arrays import Array, Matrix
+from gefl.text import stop_words
+from gefl.text.boilerplate import without_boilerplate
+from gefl.text.digests import text_digest
+from gefl.text.languages import LanguageMix, survey_languages
+from gefl.text.profile import Profile, profile_of
+from gefl.text.vocabulary import TextSettings, Vocabulary
+
+
+class PreparedCorpus:
+    """The user's documents, tokenised, with each view of them computed when it is first needed.
+
+    Args:
+        texts: The documents as the user gave them.
+        settings: Which terms are counted.
+        passages: The boilerplate to take out of them.
+
+    Attributes:
+        index: Of the texts without their boilerplate.
+    """
+
+    def __init__(self, texts: Sequence[str], settings: TextSettings, passages: tuple[str, ...]):
+        self.texts, self.settings, self.boilerplate = texts, settings, passages
+        self.index = TextIndex(without_boilerplate(texts, passages))
+        self._last_variant: PreparedCorpus | None = None
+        self._last_sample: Sample | None = None
+
+    @cached_property
+    def languages(self) -> LanguageMix:
+        """The languages that the documents are written in."""
+        return survey_languages(self.index.texts)
+
+    @cached_property
+    def profile(self) -> Profile | None:
+        """What the documents look like, to compare new ones with."""
+        return profile_of(self.texts)
+
+    @cached_property
+    def digests(self) -> list[str]:
+        """Each document's `text_digest`."""
+        return list(map(text_digest, self.texts))
+
+    @cached_property
+    def sample(self) -> Sample:
+        """The documents that the default recipe learns from, before any keyword is known."""
+        return self._sample()
+
+    def sample_for(self, counts: Matrix, keywords: Array) -> Sample:
+        """A sample in which no document stands for one that has other `keywords`, by column."""
+        marks = fingerprints_of(counts, np.isin(np.arange(counts.shape[1]), keywords))
+        for sample in filter(None, [self.sample, self._last_sample]):
+            originals = sample.rows[sample.place_of_row[sample.variants]]
+            if np.array_equal(marks[sample.variants], marks[originals]):
+                return sample
+        self._last_sample = self._sample(marks)
+        return self._last_sample
+
+    def with_boilerplate(self, passages: tuple[str, ...]) -> "PreparedCorpus":
+        """The same texts, with these passages taken out instead."""
+        if not self._last_variant or self._last_variant.boilerplate != passages:
+            self._last_variant = PreparedCorpus(self.texts, self.settings, passages)
+        return self._last_variant
+
+    def counted(self, words: Words | None) -> "CountedTexts":
+        """The counts, with a column for each of these keywords that occurs."""
+        patterns = words.for_language(self.languages.main).patterns if words else Patterns()
+        return CountedTexts(*self.index.count(self.settings, patterns), self)
+
+    def _sample(self, marks: Array | int = 0) -> Sample:
+        vocabulary, counts = self.index.count(self.settings, Patterns())
+        function_words = stop_words.of(*self.languages.notable)
+        return Sample.of(self.index.texts, vocabulary, counts, function_words, marks)
+
+
+@dataclass(frozen=True)
+class CountedTexts:
+    """Texts as counts. It unpacks into the vocabulary and the counts."""
+
+    vocabulary: Vocabulary
+    counts: Matrix
+    corpus: PreparedCorpus
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.vocabulary, self.counts))
+
+    @property
+    def index(self) -> TextIndex:
+        """Where keywords are searched for."""
+        return self.corpus.index
+
+    def with_keywords(self, words: Words) -> "CountedTexts":
+        """The same texts, with a column for each of these keywords that occurs."""
+        return self if words.patterns == self.vocabulary.patterns else self.corpus.counted(words)
+
+    def embed(self, encoder: str | Embed = AUTO) -> bool:
+        """Do now the slow embedding that training with `encoder` needs. False if it uses none."""
+        sample = self.corpus.sample
+        chosen = choose_encoder(encoder, sample.texts, self.corpus.languages)
+        return bool(chosen and sample.embedded(chosen))
