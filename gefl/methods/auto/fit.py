@@ -7,13 +7,13 @@ from threadpoolctl import threadpool_limits
 
 from gefl.learn.linear import LinearModel
 from gefl.methods.auto.confidence import expected_accuracy, scale_for
-from gefl.methods.auto.inputs import inputs_of, with_linear_model
+from gefl.methods.auto.inputs import inputs_of, logits_of, with_linear_model
 from gefl.methods.auto.recipe import FULL_RECIPE, Recipe
 from gefl.methods.auto.self_training import SelfTraining
 from gefl.methods.auto.several_labels import fit_several, with_a_rival
 from gefl.methods.auto.shares import offsets_for_shares
 from gefl.methods.auto.start import Problem
-from gefl.methods.auto.student import fit_student, honour_statements, logits_of
+from gefl.methods.auto.student import fit_student, honour_statements
 from gefl.methods.ge_fl import fit_ge_fl
 from gefl.methods.scorer import Features, Meaning, Scorer, familiar_shares, term_sizes
 from gefl.supervision.knowledge import Knowledge

@@ -8,6 +8,7 @@ from scipy import sparse
 from gefl.learn.linear import LinearModel
 from gefl.methods.scorer import Features, Scorer
 from gefl.support.arrays import Array, Matrix, unit_length
+from gefl.support.product import multiply
 
 
 def inputs_of(scorer: Scorer, features: Features, rows: Array) -> Matrix:
@@ -18,6 +19,11 @@ def inputs_of(scorer: Scorer, features: Features, rows: Array) -> Matrix:
         return words
     embeddings = unit_length(features.embeddings(rows) - scorer.meaning.centre)
     return sparse.hstack([words, sparse.csr_array(embeddings)], format="csr")
+
+
+def logits_of(model: LinearModel, inputs: Matrix) -> Array:
+    """(documents, classes) the model's logits, by the quick sparse product."""
+    return multiply(inputs, model.weights.astype(np.float32, copy=False)) + model.intercept
 
 
 def linear_model_of(scorer: Scorer) -> LinearModel:

@@ -1,31 +1,38 @@
 """Labelled documents correct the keyword model, by a penalised regression on top of its logits.
 
-Any labels may correct it near themselves. Only a fair sample may also say how large the classes
-are and how good the keywords: to learn that from one class's examples, or from corrected errors,
-would ruin the model. A sample is fair if it was chosen without sight of the labels.
+Any labels may correct it near themselves. Only a fair sample, chosen without sight of the labels,
+may also say how large the classes are and how good the keywords. To learn that from one class's
+examples, or from corrected errors, would ruin the model.
 """
 
 from collections.abc import Collection
 from dataclasses import replace
+from enum import Enum, auto
 
 import numpy as np
 from scipy import sparse
-from scipy.special import gammaln, xlogy
+from scipy.special import chdtrc
 from threadpoolctl import threadpool_limits
 
 from gefl.learn.fit import fit_linear
 from gefl.learn.linear import LinearModel, sigmoid, softmax
 from gefl.learn.terms import likelihood
-from gefl.methods.auto.experts import mean_values
-from gefl.methods.auto.inputs import inputs_of, linear_model_of, with_linear_model
+from gefl.methods.auto.inputs import inputs_of, linear_model_of, logits_of, with_linear_model
 from gefl.methods.auto.recipe import Recipe
 from gefl.methods.auto.several_labels import logistic_loss
-from gefl.methods.auto.student import logits_of
 from gefl.methods.scorer import Features, Scorer
 from gefl.supervision.knowledge import Knowledge
-from gefl.support.arrays import Array
+from gefl.support.arrays import Array, Matrix
 
-SH = [0]
+_SIGNIFICANCE = 0.05
+
+
+class Selection(Enum):
+    """How some labelled documents were chosen."""
+
+    SAMPLE = auto()
+    BY_CLASS = auto()
+    ERRORS = auto()
 
 
 def correct_with_labels(
@@ -40,110 +47,94 @@ def correct_with_labels(
     Args:
         scorer: The keyword model.
         features: The documents that it was fitted to.
-        knowledge: The labelled rows, each a different text, and the keywords.
-        sampled: The rows that are a fair sample. The others are tested for being one.
+        knowledge: The keywords, and the labelled rows, each of a different text.
+        sampled: The rows that are known to be a fair sample. The others are tested for being one.
         recipe: The variances.
     """
-    if not len(knowledge.labels):
+    assert features.sample
+    rows, labels = knowledge.labelled_rows, knowledge.labels
+    if not len(rows):
         return scorer
-    rows, labels, model = knowledge.labelled_rows, knowledge.labels, linear_model_of(scorer)
-    inputs = inputs_of(scorer, features, rows)
-    is_sampled = np.isin(rows, list(sampled))
-    if not is_sampled.all():
-        assert features.sample
-        usual = logits_of(model, inputs_of(scorer, features, features.studied_rows))
-        SH[0] = softmax(usual).mean(axis=0)
-        own = labels[~is_sampled], logits_of(model, inputs[~is_sampled])
-        is_most = 2 * len(rows) > len(features.sample)
-        is_sampled |= is_most or resembles_a_sample(*own, usual, knowledge.multi_label, recipe)
+    is_sampled = np.isin(rows, list(sampled)) | (2 * len(rows) > len(features.sample))
     # A person who answers for one class alone has not labelled a sample, whoever drew it.
     is_sampled &= len(np.unique(labels[is_sampled], axis=0)) > 1
-
+    inputs, model = inputs_of(scorer, features, rows), linear_model_of(scorer)
     with threadpool_limits(1, user_api="blas"):
-        for is_fair, chosen in (True, is_sampled), (False, ~is_sampled):
+        groups = {Selection.SAMPLE: is_sampled}
+        if not is_sampled.all():
+            usual = logits_of(model, inputs_of(scorer, features, features.studied_rows))
+            own = logits_of(model, inputs[~is_sampled])
+            selection = selection_of(labels[~is_sampled], own, usual, knowledge.multi_label)
+            groups[selection] = ~is_sampled | (selection == Selection.SAMPLE)
+        for selection, chosen in groups.items():
             if chosen.any():
-                model = _corrected(
-                    model, scorer, inputs[chosen], labels[chosen], knowledge, is_fair, recipe
-                )
-    return replace(with_linear_model(scorer, model), expected_accuracy=None)
+                taught = replace(knowledge, labels=labels[chosen])
+                scorer = _corrected(scorer, inputs[chosen], taught, selection, recipe)
+    return replace(scorer, expected_accuracy=None)
 
 
-def resembles_a_sample(
-    labels: Array, logits: Array, usual_logits: Array, multi_label: bool, recipe
-) -> bool:
-    n_classes = labels.shape[1]
-    counts = np.bincount(logits.argmax(axis=1), minlength=n_classes)
-    usual = np.bincount(usual_logits.argmax(axis=1), minlength=n_classes) + 1
-    if_sample = xlogy(counts, usual / usual.sum()).sum()
-    if_picked = gammaln(counts + 1).sum() + gammaln(n_classes) - gammaln(len(labels) + n_classes)
-    if multi_label:
-        right, expected = ((logits > 0) == labels).all(axis=1), sigmoid(np.abs(logits)).prod(axis=1)
-    else:
-        right, expected = (
-            labels[np.arange(len(labels)), logits.argmax(axis=1)],
-            softmax(logits).max(axis=1),
-        )
+def selection_of(labels: Array, logits: Array, usual: Array, multi_label: bool) -> Selection:
+    """Tell how labelled documents were chosen, from what the keyword model makes of them.
+
+    Args:
+        labels: (labelled documents, classes) True where the document has the class.
+        logits: The keyword model's, for those documents.
+        usual: The keyword model's logits for documents at large.
+        multi_label: Whether each class has its own yes or no.
+    """
+    own, usual = ((sigmoid if multi_label else softmax)(x.astype(float)) for x in (logits, usual))
+    guesses = own > 0.5 if multi_label else own == own.max(axis=1, keepdims=True)
+    expected = np.maximum(own, 1 - own).prod(axis=1) if multi_label else own.max(axis=1)
     sizes = labels.sum(axis=0)
-    is_by_class = 2 * np.sum(sizes == sizes.max()) > np.count_nonzero(sizes)
-    own, usual = (
-        (sigmoid if multi_label else softmax)(x.astype(float)) for x in (logits, usual_logits)
-    )
-    gap = own.mean(axis=0) - usual.mean(axis=0)
-    from scipy.stats import chi2
-
-    stat = (
-        len(own) * gap @ np.linalg.pinv(np.atleast_2d(np.cov(usual.T)), 1e-6, hermitian=True) @ gap
-    )
-    ok = (
-        chi2.sf(stat, n_classes - (not multi_label)) > recipe.level
-        if recipe.level
-        else if_sample > if_picked
-    )
-    return bool(ok and 2 * right.sum() > expected.sum() and not is_by_class)
+    # Chance seldom gives most classes just the same number of labels.
+    if 2 * np.sum(sizes == sizes.max()) > np.count_nonzero(sizes):
+        return Selection.BY_CLASS
+    if 2 * (guesses == labels).all(axis=1).sum() < expected.sum():
+        return Selection.ERRORS
+    # This is Hotelling's test of whether their mean probabilities are those of all documents.
+    gap, covariance = own.mean(axis=0) - usual.mean(axis=0), np.atleast_2d(np.cov(usual.T, ddof=0))
+    statistic = len(own) * gap @ np.linalg.pinv(covariance, rtol=1e-6, hermitian=True) @ gap
+    is_typical = chdtrc(len(gap) - (not multi_label), statistic) > _SIGNIFICANCE
+    return Selection.SAMPLE if is_typical else Selection.BY_CLASS
 
 
-def _corrected(model, scorer, inputs, labels, knowledge, is_fair, recipe):
-    idf, n_terms = scorer.weighting.idf, len(scorer.linear.weights)
-    variance = recipe.sample_variance if is_fair else recipe.label_variance
-    deviations = np.full(inputs.shape[1], np.sqrt(variance * recipe.emb), np.float32)
-    deviations[:n_terms] = np.sqrt(variance)
-    if idf is not None and recipe.idfp:
-        top = np.median(idf[inputs.indices[inputs.indices < n_terms]])
-        deviations[:n_terms] *= (
-            (idf + recipe.idfp) / np.maximum(idf, 1e-2) * top / (top + recipe.idfp)
-        )
-    shared = np.zeros((inputs.shape[1], 0), np.float32)
-    scale, bias = 1.0, recipe.nuisance
-    if is_fair:
-        scale, bias = recipe.keyword_model_weight, recipe.bias
-        columns = knowledge.associations.columns
-        by_class = np.zeros_like(model.weights)
-        by_class[columns] = (
-            recipe.kwv**0.5
-            * knowledge.associations.classes
-            / np.maximum(mean_values(inputs[:, columns].reshape(-1, 1))[0], 1e-3)
-        )
-        centred = model.weights - model.weights.mean(axis=1, keepdims=True) * (
-            not knowledge.multi_label
-        )
-        size = np.sqrt(((inputs @ centred) ** 2).sum(axis=1).mean()) + 1e-6
-        shared = np.hstack([by_class, centred * recipe.mix**0.5 / size]).astype(np.float32)
-    logits = scale * logits_of(model, inputs)
-    w = np.ones((len(labels), 1), np.float32)
-    if not is_fair and not knowledge.multi_label:
-        w = (labels @ np.minimum(1, SH[0] / (labels.mean(axis=0) + 1e-9)))[:, None] ** recipe.imp
-        w = w * np.where(labels.argmax(1) == logits.argmax(1), recipe.err, 1)[:, None]
-    loss = (
-        logistic_loss(labels.astype(np.float32))
-        if knowledge.multi_label
-        else likelihood(w * labels)
-    )
-    design = sparse.hstack(
-        [inputs * deviations, sparse.csr_array(inputs @ shared)], format="csr"
-    ) / np.float32(bias**0.5)
-    fit = fit_linear(design, labels.shape[1], [lambda change: loss(logits + change)], bias)
-    own, pooled = np.split(fit.weights / np.float32(bias**0.5), [inputs.shape[1]])
-    change = deviations[:, np.newaxis] * own + shared @ pooled
-    return LinearModel(
-        scale * model.weights + change, scale * model.intercept + fit.intercept * is_fair
-    )
+def _corrected(
+    scorer: Scorer, inputs: Matrix, knowledge: Knowledge, selection: Selection, recipe: Recipe
+) -> Scorer:
+    """The scorer plus a linear model of the labels, under a Gaussian prior."""
+    model, is_sample = linear_model_of(scorer), selection == Selection.SAMPLE
+    deviations = np.ones(inputs.shape[1], np.float32)
+    if (idf := scorer.weighting.idf) is not None and idf.any():
+        # Labels can tell what common words say of a class, so the prior undoes a part of the idf.
+        deviations[: len(idf)] = np.divide(idf + 1, idf, out=np.zeros_like(idf), where=idf > 0)
+        deviations[: len(idf)] /= 1 + 1 / np.median(idf[idf > 0])
+    deviations *= np.sqrt(recipe.sample_variance if is_sample else recipe.label_variance)
+    pooled = _pooled_features(model, inputs, knowledge) * is_sample
+    design = sparse.hstack([inputs * deviations, sparse.csr_array(inputs @ pooled)], format="csr")
+
+    # As in a case-control study, choosing by class shifts only the intercept. So there a free one
+    # takes up the shift, and is then thrown away.
+    variance = {Selection.SAMPLE: recipe.bias, Selection.BY_CLASS: recipe.nuisance, Selection.ERRORS: 0.01}[selection]
+    scale = recipe.keyword_model_weight if is_sample else 1
+    logits, labels = scale * logits_of(model, inputs), knowledge.labels.astype(np.float32)
+    loss = logistic_loss(labels) if knowledge.multi_label else likelihood(labels)
+    stretch = np.float32(variance**-0.5)  # The fit has one variance, which is the intercept's.
+    fit = fit_linear(design * stretch, labels.shape[1], [lambda x: loss(logits + x)], variance)
+    own, shared = np.split(fit.weights * stretch, [inputs.shape[1]])
+    weights = scale * model.weights + deviations[:, np.newaxis] * own + pooled @ shared
+    intercept = scale * model.intercept + is_sample * fit.intercept
+    return with_linear_model(scorer, LinearModel(weights, intercept))
+
+
+def _pooled_features(model: LinearModel, inputs: Matrix, knowledge: Knowledge) -> Array:
+    """(inputs, features) sums of inputs: each class's keywords, and the keyword model's logits.
+
+    Through these a few labels can tell how far to trust the keywords, and which classes the model
+    confuses. Each kind is scaled to a typical size of 1.
+    """
+    columns = knowledge.associations.columns
+    keywords, values = np.zeros_like(model.weights), inputs[:, columns].data
+    keywords[columns] = knowledge.associations.classes / (values.mean() if len(values) else 1)
+    logits = model.weights - model.weights.mean(axis=1, keepdims=True) * (not knowledge.multi_label)
+    size = np.linalg.norm(inputs @ logits) / np.sqrt(inputs.shape[0])
+    return np.hstack([keywords, logits / max(size, 1)]).astype(np.float32)

@@ -71,15 +71,8 @@ class Recipe:
     """Of the change that labels make to a word's weight."""
     sample_variance: float = 4.0
     """The same, where the labels are a fair sample. It covers the intercept too."""
-    emb: float = 1.0
-    nuisance: float = 0.01
-    level: float = 0.05
-    imp: float = 0
-    err: float = 1
+    nuisance: float = 10.0
     bias: float = 0.5
-    kwv: float = 1.0
-    mix: float = 1.0
-    idfp: float = 1.0
     keyword_model_weight: float = 0.8
     """How much of the keyword model a fair sample of labels starts from."""
 

@@ -13,8 +13,9 @@ from gefl.learn.linear import LinearModel, sigmoid
 from gefl.learn.terms import Term
 from gefl.methods.auto.confidence import scale_for
 from gefl.methods.auto.experts import keyword_profiles
+from gefl.methods.auto.inputs import logits_of
 from gefl.methods.auto.self_training import SelfTraining
-from gefl.methods.auto.student import honour_statements, logits_of, refit
+from gefl.methods.auto.student import honour_statements, refit
 from gefl.supervision.knowledge import REST, Knowledge
 from gefl.support.arrays import Array, Matrix
 from gefl.support.product import multiply

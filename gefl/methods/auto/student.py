@@ -10,11 +10,12 @@ from gefl.learn.fit import fit_linear
 from gefl.learn.lbfgs import Stopping
 from gefl.learn.linear import LinearModel
 from gefl.learn.terms import Term, generalized_expectation, likelihood, total
+from gefl.methods.auto.inputs import logits_of
 from gefl.methods.auto.self_training import SelfTraining
 from gefl.methods.auto.shares import offsets_for_shares
 from gefl.methods.constraints import completed, range_terms
 from gefl.supervision.knowledge import Knowledge
-from gefl.support.arrays import Array, Matrix
+from gefl.support.arrays import Matrix
 from gefl.support.product import multiply
 from gefl.text.constraint_weights import constraint_weights
 
@@ -49,11 +50,6 @@ def refit(model: LinearModel, inputs: Matrix, loss: Term) -> LinearModel:
     logits = logits_of(model, inputs)
     change = fit_linear(inputs, logits.shape[1], [lambda x: loss(logits + x)], stopping=_ROUGHLY)
     return LinearModel(model.weights + change.weights, model.intercept + change.intercept)
-
-
-def logits_of(model: LinearModel, inputs: Matrix) -> Array:
-    """(documents, classes) the model's logits, by the quick sparse product."""
-    return multiply(inputs, model.weights.astype(np.float32, copy=False)) + model.intercept
 
 
 def honour_statements(model: LinearModel, inputs: Matrix, knowledge: Knowledge) -> LinearModel:
