@@ -13,10 +13,10 @@ from gefl.model.model_file import save_model
 from gefl.model.text_model import TextModel
 from gefl.render.predictions_file import write_predictions
 from gefl.render.summary import summary_page
+from gefl.supervision.labels import SOURCE_COLUMN
 from gefl.support.spreadsheet import TableFormat, table_bytes
 
 _NO_CLASS = "(none)"
-SOURCE_COLUMN = "answer_source"
 
 
 def model_file(model: TextModel) -> bytes:

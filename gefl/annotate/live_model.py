@@ -7,20 +7,20 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gefl.annotate.collection import Collection
-from gefl.annotate.overview import Overview
+from gefl.annotate.overview import KeywordFacts, Overview
 from gefl.encoder.embeddings import AUTO, NO_ENCODER, Embed, choose_encoder
 from gefl.methods.registry import DEFAULT_METHOD, method_named
 from gefl.model.training import Training, count_texts, train_on_counts
 from gefl.supervision.words import Words
 from gefl.support.errors import GeflError
-from gefl.text.languages import survey_languages
 
-_HEAD_START_SECONDS = 0.02  # for the response to the answer that set off the refit
+_HEAD_START_SECONDS = 0.02
+"""A refit waits so long, to let the response to the answer that set it off go first."""
 _ANY_CLASSES = Words(("this", "that"))
 
 
 class TrainingOptions(NamedTuple):
-    """As for `gefl train`."""
+    """The options that `gefl label` shares with `gefl train`."""
 
     method: str = DEFAULT_METHOD
     encoder: str | Embed = AUTO
@@ -35,14 +35,14 @@ class _Inputs(NamedTuple):
 
 
 class LiveModel:
-    """Of the requests that arrive during a refit, only the last is served.
+    """A model that follows the words and labels. Requests made during a refit count as one.
 
     Args:
         collection: The documents, which are counted at once and embedded in the background.
         options: How to train.
 
     Attributes:
-        overview: Of the latest model; None while there is nothing to learn from.
+        overview: What to show of the latest model, or None if there is nothing to learn from.
         error: Why the latest refit gave no model.
         encoder: What models are trained with now.
         is_embedding: Until this ends, models are trained without the encoder.
@@ -56,11 +56,8 @@ class LiveModel:
                 raise GeflError(
                     f"--method {options.method} uses no encoder. Leave one of them out."
                 )
-            choose_encoder(options.encoder, texts)  # a wrong name is refused before the page opens
+            choose_encoder(options.encoder, texts)  # This refuses a wrong name at once.
         self.counted = count_texts(texts, None, options.method)
-        assert self.counted.corpus
-        self.corpus = self.counted.corpus
-        self.languages = survey_languages(self.corpus.index.texts)
         self.overview: Overview | None = None
         self.error: str | None = None
         self.is_embedding = not is_plain and options.encoder != NO_ENCODER
@@ -70,6 +67,7 @@ class LiveModel:
         self._done: _Inputs | None = None
 
     def start(self, on_refit: Callable[[Overview], None]) -> None:
+        """Begin to embed and to train. `on_refit` is called with each new model."""
         threading.Thread(target=self._keep_refitting, args=[on_refit], daemon=True).start()
         if self.is_embedding:
             threading.Thread(target=self._embed, daemon=True).start()
@@ -79,6 +77,7 @@ class LiveModel:
         return self._wanted != self._done
 
     def request(self, words: Words, labels: dict[int, str], sampled: frozenset[int]) -> None:
+        """Ask for the model of these words and labels, unless it is there already."""
         with self._changed:
             self._wanted = _Inputs(words, labels, sampled, self.encoder)
             self._changed.notify_all()
@@ -104,7 +103,7 @@ class LiveModel:
                 _ = self._train(_Inputs(_ANY_CLASSES, {}, frozenset(), encoder)).predictions
             else:
                 encoder = NO_ENCODER
-        except Exception:  # the next refit meets it again, and tells the user
+        except Exception:  # The next refit meets the same error, and tells the user.
             logging.exception("Embedding failed")
         with self._changed:
             self.encoder, self.is_embedding = encoder, False
@@ -121,22 +120,34 @@ class LiveModel:
             assert inputs
             try:
                 if inputs.words.classes:
-                    # The arrival of the encoder is not a change that the user made.
-                    is_comparable = self._done and self._done.encoder == inputs.encoder
-                    before = self.overview if is_comparable else None
-                    overview = Overview(self._train(inputs), self._collection, before)
+                    overview = self._refit(inputs)
                     on_refit(overview)
             except GeflError as refusal:
                 error = str(refusal)
-            except Exception as fault:  # labelling must go on, and the page must not wait for ever
+            except Exception as fault:  # Labelling must go on, and the page must not wait for ever.
                 logging.exception("Refitting failed")
                 error = f"Refitting failed ({fault!r}). Your answers are saved."
             with self._changed:
                 self.overview, self.error, self._done = overview, error, inputs
                 self._changed.notify_all()
 
+    def _refit(self, inputs: _Inputs) -> Overview:
+        done, before = self._done, self.overview
+        if not (done and done.encoder == inputs.encoder):
+            before = None  # The arrival of the encoder is not a change that the user made.
+        if done and before and done.words == inputs.words and inputs.labels:
+            training = before.training.with_labels(inputs.labels, inputs.sampled)
+            return Overview(training, before.keywords, self._collection, before)
+        training = self._train(inputs)
+        return Overview(training, KeywordFacts.of(training), self._collection, before)
+
     def _train(self, inputs: _Inputs) -> Training:
-        (words, labels, _, encoder), (method, _, multi_label) = inputs, self._options
         return train_on_counts(
-            self.counted, words, method, labels, encoder=encoder, multi_label=multi_label
+            self.counted,
+            inputs.words,
+            self._options.method,
+            inputs.labels,
+            sampled=inputs.sampled,
+            encoder=inputs.encoder,
+            multi_label=self._options.multi_label,
         )

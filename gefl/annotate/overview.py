@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,27 +21,51 @@ _LEARNED_WORDS = 6
 _versions = count(1)
 
 
+class KeywordFacts(NamedTuple):
+    """What the page shows of the keywords. Labels do not change it, so it is kept across them."""
+
+    coverage: float
+    """The share of the documents that hold any keyword."""
+    class_coverage: Array
+    warnings: list[str]
+
+    @classmethod
+    def of(cls, training: Training) -> "KeywordFacts":
+        has_keyword = training.knowledge.associations.votes(training.counts) > 0
+        warnings = [*boilerplate_warnings(training), *keyword_warnings(training)]
+        return cls(float(has_keyword.any(axis=1).mean()), has_keyword.mean(axis=0), warnings)
+
+
 class Overview:
-    """All is worked out here, in the background, so that no request waits for it.
+    """The figures of one model. They are worked out in the background, so that no request waits.
+
+    Args:
+        training: The model, with what it was fitted to.
+        keywords: The facts about its keywords.
+        collection: The documents.
+        before: The overview to compare with, if any.
 
     Attributes:
-        labels: (documents,) each one's label, as `gefl predict` writes it.
+        labels: Each document's label, as `gefl predict` writes it.
+        alarms: Doubts about the whole model, which an audit settles.
         shown: The figures, for the page.
     """
 
     def __init__(
-        self, training: Training, collection: Collection, before: "Overview | None"
+        self,
+        training: Training,
+        keywords: KeywordFacts,
+        collection: Collection,
+        before: "Overview | None",
     ) -> None:
-        self.training = training
+        self.training, self.keywords = training, keywords
         self.predictions = training.predictions
         self.labels = np.array(self.predictions.labels(), dtype=object)
         self.confidence = self.predictions.confidence
-        self.alarms = list(model_alarms(training))
-        self.warnings = [*boilerplate_warnings(training), *keyword_warnings(training)]
-        has_keyword = training.knowledge.associations.votes(training.counts) > 0
+        self.alarms, self.warnings = list(model_alarms(training)), list(keywords.warnings)
         self._figures: Json = {
-            "classes": self._classes(has_keyword.mean(axis=0)),
-            "coverage": float(has_keyword.any(axis=1).mean()),
+            "classes": self._classes(keywords.class_coverage),
+            "coverage": keywords.coverage,
             "accuracy": self._accuracy(collection),
         }
         embedded = training.features.embedded
@@ -67,7 +92,7 @@ class Overview:
         }
 
     def _accuracy(self, collection: Collection) -> float | None:
-        """As `gefl evaluate` has it, but without the documents that were labelled on the page."""
+        """The accuracy against the documents' own labels, on those not labelled on the page."""
         taught = self.training.knowledge.labelled_rows
         named = {
             name.casefold() for x in set(collection.documents.labels) for name in classes_in(x)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from gefl.annotate.search import DocumentSearch, found_spans
 from gefl.annotate.server import Json
 from gefl.keywords.patterns import Pattern, Patterns
 from gefl.model.explanation import Evidence, Explanation, explain
+from gefl.model.suggestions import Suggestions
 from gefl.model.text_model import TextModel
 from gefl.model.training import CountedTexts
 from gefl.supervision.knowledge import classes_in
@@ -23,6 +25,7 @@ from gefl.support.arrays import Array
 from gefl.support.errors import GeflError
 
 _MAX_LISTED = 10_000
+_ASKED = 60
 _MAX_MARKED = 50_000
 _EXCERPT = 200
 _LEAD_IN = 30
@@ -57,6 +60,7 @@ class Review:
         self._collection, self._counted, self._multi_label = collection, counted, multi_label
         self._texts = collection.documents.texts
         self._search = DocumentSearch(collection.documents)
+        self._asked = lru_cache(1)(self._ask)
         self._shuffled = np.random.default_rng(0).permutation(len(collection))
 
     def listing(self, chosen: Selection, overview: Overview | None, given: GivenLabels) -> Json:
@@ -99,7 +103,6 @@ class Review:
 
     def word(self, word: str, language: str) -> Json:
         """What a word would match as a keyword, with its context in a few random documents."""
-        assert self._counted.index
         patterns = Patterns([Pattern(word)], language)
         rows = self._counted.index.rows_with(patterns)
         texts = [
@@ -160,7 +163,20 @@ class Review:
         if chosen.order == "random" or not overview:
             return is_done
         is_copy = self._collection.originals != np.arange(len(is_done))
-        return overview.confidence + (is_done | is_copy | ~overview.predictions.known)
+        keys = overview.confidence + (is_done | is_copy | ~overview.predictions.known)
+        if chosen.among == "all" and not chosen.search.strip():
+            is_skipped = is_done.copy()
+            is_skipped[list(given.training)] = False
+            asked = self._asked(overview, tuple(np.flatnonzero(is_skipped).tolist()))
+            asked = [row for row in asked if not is_done[row]]  # The model may be a label behind.
+            keys[asked] = np.arange(-len(asked), 0)
+        return keys
+
+    def _ask(self, overview: Overview, skipped: tuple[int, ...]) -> list[int]:
+        """The rows that `gefl suggest --documents` would ask about first."""
+        suggestions = Suggestions(self._counted)
+        suggestions.learn_from(overview.training, overview.predictions.probabilities)
+        return [document.row for document in suggestions.documents(_ASKED, skipped=skipped)]
 
 
 def _found(search: str, text: str) -> list[str]:

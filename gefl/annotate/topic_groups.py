@@ -23,7 +23,7 @@ class TopicGroups:
     def of(self, rows: tuple[int, ...] | None, keywords: Container[str]) -> Json:
         """The groups among `rows`, or among all documents. `keywords` are not offered again."""
         self._model.wait_for_encoder(_PATIENCE_SECONDS)
-        is_provisional, texts = self._model.is_embedding, self._model.corpus.index.texts
+        is_provisional, texts = self._model.is_embedding, self._model.counted.corpus.index.texts
         groups = [
             {
                 "name": topic.name,
@@ -36,4 +36,4 @@ class TopicGroups:
         return {"groups": groups, "is_provisional": is_provisional}
 
     def _find(self, rows: tuple[int, ...] | None, encoder: str | Embed) -> list[Topic]:
-        return find_topics(self._model.corpus.sample, encoder=encoder, rows=rows)
+        return find_topics(self._model.counted.corpus.sample, encoder=encoder, rows=rows)

@@ -98,7 +98,7 @@ class WorkSession:
         return {
             "name": self._collection.name,
             "documents": len(self._collection),
-            "languages": str(self._model.languages),
+            "languages": str(self._model.counted.corpus.languages),
             "has_encoder": is_embedding or self._model.encoder != NO_ENCODER,
             "words_file": str(self._store.words_path),
             "multi_label": self._multi_label,
@@ -187,7 +187,7 @@ class WorkSession:
 
     def _language(self, words: Words) -> str:
         """Whose inflections a keyword covers: the words file's, or else the documents'."""
-        return words.for_language(self._model.languages.main).language
+        return words.for_language(self._model.counted.corpus.languages.main).language
 
     def _given(self) -> GivenLabels:
         return self._labels_in(self._store.read())

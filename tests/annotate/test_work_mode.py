@@ -98,7 +98,29 @@ def test_training_on_the_download_gives_the_pages_model(open_page, gefl, tickets
         label(client, row, rows[row][header.index("label")], source=source)
     model, words = download(client, "model.gefl").read_bytes(), ("--words", "words.yaml")
     gefl("train", download(client, table), *words, "--label-column", "label", "--out", "a.gefl")
+    gefl("train", "few.jsonl", *words, "--labelled", table, "--out", "b.gefl")
     assert Path("a.gefl").read_bytes() == model
+    assert Path("b.gefl").read_bytes() == model
+
+
+def test_least_certain_starts_with_what_gefl_suggest_asks_about(open_page, gefl):
+    client = open_page(method="auto")
+    settled(client)
+    label(client, get(client, "listing")["rows"][0], "faults", source="sampled")
+    settled(client)
+    listed = [get(client, "document", row=r)["name"] for r in get(client, "listing")["rows"][:20]]
+    options = "--words", "words.yaml", "--labelled", download(client, "labelled.csv")
+    gefl("suggest", "tickets.csv", *options, "--documents", "--top", 20, "--out", "asked.csv")
+    assert [row["id"] for row in table_of(Path("asked.csv").read_text())] == listed
+
+
+def test_a_label_does_not_fit_the_keyword_model_again(open_page, monkeypatch):
+    client = open_page(method="auto")
+    before = settled(client)["model"]["version"]
+    monkeypatch.delattr("gefl.annotate.live_model.train_on_counts")
+    label(client, 3, "faults")
+    assert settled(client)["model"]["version"] > before
+    assert get(client, "document", row=3)["predicted"] == ["faults"]
 
 
 def test_the_summary_gives_the_audits_accuracy_once_there_is_one(open_page):
