@@ -56,9 +56,8 @@ def topics(
     output = out and check_output(out, "words file", source.path, model_path)
     population = read_population(source)
     rows = _rows_of_class(population, model_path, name) if model_path and name else None
-    corpus = count_texts(population.texts, None).corpus
-    assert corpus
-    found = find_topics(corpus.sample, count, encoder, rows)
+    sample = count_texts(population.texts, None).corpus.sample
+    found = find_topics(sample, count, encoder, rows)
     click.echo(topics_report(found, population.texts), err=bool(output and output.is_stream))
     if not output:
         return

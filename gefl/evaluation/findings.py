@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from scipy.special import bdtrc
+
 from gefl.evaluation.audit import Audit, Auditor, json_ready
 from gefl.evaluation.audit_sheet import focus_of, read_answers
 from gefl.evaluation.comparison import ModelComparison, compare_models
@@ -13,6 +15,8 @@ from gefl.evaluation.rare_class import RareClassAudit, audit_rare_class
 from gefl.evaluation.sheets import Sheet
 from gefl.model.text_model import TextModel
 from gefl.supervision.knowledge import catch_all_of
+
+_UNLIKELY = 0.01
 
 
 @dataclass(frozen=True)
@@ -68,11 +72,7 @@ def examine_sheet(
     auditor, scores = population.predict(model, focus)
     audit = auditor.audit(answers, questions.wanted_accuracy)
     if audit.trained_on:
-        warn(
-            f"{sheet.name}: the model was trained on the labels of {audit.trained_on:,} audited "
-            "documents, which count towards the shares alone. If they were picked from this sheet "
-            "for being wrong, the rest flatters the model: draw again with another --seed."
-        )
+        warn(f"{sheet.name}: {_on_overlap(audit, 1 - float(auditor.is_untrained.mean()))}")
     groups, changes, rare_class, comparison = {}, [], None, None
     if grouping := population.grouping:
         groups = audit_groups(auditor, answers, grouping)
@@ -88,3 +88,17 @@ def examine_sheet(
                 "by the new one's classes, so a class that was renamed counts against the old one."
             )
     return auditor, Findings(audit, groups, changes, rare_class, comparison)
+
+
+def _on_overlap(audit: Audit, trained_share: float) -> str:
+    """A remark on audited documents that were trained on, which is a worry only beyond chance."""
+    remark = (
+        f"the model was trained on the labels of {audit.trained_on:,} audited documents, so those "
+        "count towards the shares alone."
+    )
+    if bdtrc(audit.trained_on - 1, audit.trained_on + audit.audited, trained_share) > _UNLIKELY:
+        return remark
+    return (
+        f"{remark} If they were picked from this sheet for being wrong, the rest flatters the "
+        "model: draw again with another --seed."
+    )

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gefl.corpora.documents import DocumentSource, as_text, read_batches
+from gefl.supervision.labels import SOURCE_COLUMN
 from gefl.support.spreadsheet import Columns, as_typed
 from gefl.text.digests import DIGESTED_CHARACTERS, text_digest
 
 KEY_COLUMN = "key"
 
-_SOURCE = "answer_source"
 _SHOWN_CHARACTERS = DIGESTED_CHARACTERS * 3 // 2  # This fits in a workbook's cell.
 _LETTERS = re.compile("[A-Za-z]").findall
 _KEY = re.compile(r"k(\w{16})-(\w{6})-(\w{6})(?:-(\w{6})-(\w{4})-([0-9a-f]{1,4})-([0-9a-f]{1,9}))?")
@@ -69,7 +69,7 @@ class SheetRow(NamedTuple):
     written: str
     """The text with anything that looks like HTML still in it."""
     source: str = ""
-    """The cell under `answer_source`, where the labelling page says how it got the label."""
+    """The cell under `answer_source`, which says how the document came to be labelled."""
 
 
 @dataclass(frozen=True)
@@ -152,7 +152,9 @@ def read_sheet(source: DocumentSource) -> Sheet:
     for batch in read_batches(source, with_labels=True, with_columns=True):
         columns = {name.strip().casefold(): cells for name, cells in batch.columns}
         keys = [AuditKey.parse(str(cell)) for cell in columns.get(KEY_COLUMN, [""] * len(batch))]
-        sources = [as_text(c).strip().casefold() for c in columns.get(_SOURCE, [""] * len(batch))]
+        sources = [
+            as_text(c).strip().casefold() for c in columns.get(SOURCE_COLUMN, [""] * len(batch))
+        ]
         written = as_typed(batch.written)
         rows += map(SheetRow, batch.ids, batch.texts, batch.labels, keys, written, sources)
     return Sheet(str(source), rows)
