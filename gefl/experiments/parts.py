@@ -32,6 +32,10 @@ class Settings(Strict):
         """What a cached run depends on. Extend it if a setting names a file that can change."""
         return self.model_dump_json()
 
+    def cache_key_for(self, texts: Sequence[str]) -> str:
+        """Anything else that a run on these texts depends on, such as a model chosen for them."""
+        return ""
+
 
 @dataclass(frozen=True)
 class Part:
@@ -75,13 +79,14 @@ class Choice(NamedTuple):
             return self.part.function(*arguments)
         return self.part.function(*arguments, settings=self.part.settings(**self.values))
 
-    def cache_key(self) -> str:
+    def cache_key(self, texts: Sequence[str]) -> str:
         """What its results depend on. A notebook's part has no source, so its key is random."""
         part = self.part
         if not (part.is_built_in or part.plugins):
             return uuid.uuid4().hex
         sources = [plugin.source for plugin in part.plugins]
-        return digest(part.name, part.settings(**self.values).cache_key(), sources)
+        settings = part.settings(**self.values)
+        return digest(part.name, settings.cache_key(), settings.cache_key_for(texts), sources)
 
 
 Catalogue = dict[Role, dict[str, Part]]

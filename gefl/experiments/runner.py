@@ -164,13 +164,15 @@ def _simulated_logs(groups: list[CellGroup]) -> dict[str, Log]:
 def _keyed_cells(groups: list[CellGroup], tables: list[str]) -> list[_KeyedCell]:
     """A key covers all that a cell's outcome depends on; the cache itself covers gefl's code."""
     keyed = []
-    part_keys: dict[str, str] = {}  # A part's key can be slow to make, so each is made once.
     for group in groups:
-        data = digest(group.dataset.key, group.cells[0].data, group.dataset.logs, tables)
-        cells = (each for cell in group.cells for each in cells_for_logs(cell, group.dataset))
+        dataset = group.dataset
+        data = digest(dataset.key, group.cells[0].data, dataset.logs, tables)
+        part_keys: dict[str, str] = {}  # A part's key can be slow to make, so each is made once.
+        cells = (each for cell in group.cells for each in cells_for_logs(cell, dataset))
         for cell in islice(cells, MAX_CELLS + 1):
             named = {repr((role, c.part.name, c.values)): c for role, c in cell.parts.items()}
-            part_keys |= {name: c.cache_key() for name, c in named.items() if name not in part_keys}
+            for name in named.keys() - part_keys.keys():
+                part_keys[name] = named[name].cache_key(dataset.texts)
             parts = [part_keys[name] for name in named]
             key = digest("cell", data, cell.settings, parts, cell.seed, cell.trial, cell.log)
             keyed.append(_KeyedCell(key, group, cell))

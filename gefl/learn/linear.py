@@ -32,6 +32,3 @@ def softmax(logits: Array) -> Array:
 def sigmoid(logits: Array) -> Array:
     """The logistic function, written with tanh so that it cannot overflow."""
     return (1 + np.tanh(logits / 2)) / 2
-
-
-rival_probabilities, own_probabilities = softmax, sigmoid

@@ -213,7 +213,7 @@ def test_cached_cells_outlive_no_change(run, config, tmp_path, monkeypatch, empt
 
     assert (cached_cells(), cached_cells(), cached_cells("--set", "words=5")) == (0, 4, 0)
     for change in (
-        ("tickets.csv", ",account\n", ",billing\n"),
+        ("tickets.csv", ",account", ",billing"),
         ("tickets.csv", "parcel", "box"),
         ("words.yaml", "faults: [", "faults: [parcel, "),
     ):

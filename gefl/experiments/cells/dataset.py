@@ -21,6 +21,7 @@ from gefl.support.arrays import Array, Matrix
 from gefl.support.cache import cached, digest
 from gefl.support.errors import GeflError, did_you_mean
 from gefl.support.progress import note
+from gefl.text.languages import survey_languages
 from gefl.text.vocabulary import TextSettings, Vocabulary, build_vocabulary
 
 Draw = tuple[Log, ...]
@@ -129,7 +130,9 @@ def _words(settings: DataSettings, folder: Path, corpus: Corpus) -> Words:
             "Gather the rest under one name with the setting classes."
         )
     is_plain = not any(keyword.exact or "*" in keyword.word for keyword in words.keywords)
-    return replace(words, literal=is_plain if settings.literal is None else settings.literal)
+    if is_plain if settings.literal is None else settings.literal:
+        return replace(words, literal=True)
+    return words.for_language(survey_languages(corpus.texts).main)
 
 
 def _counted(

@@ -1,7 +1,6 @@
 """The strategies that a config can name: what to ask a simulated annotator next."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import Annotated
@@ -10,9 +9,10 @@ import numpy as np
 from pydantic import PositiveInt
 
 from gefl.annotate.word_queue import WordQueue
+from gefl.encoder.choice import NO_ENCODER
 from gefl.experiments.cells.session import Question, Session
 from gefl.experiments.cells.trainers.inputs import WithEncoder
-from gefl.experiments.parts import Settings, strategy
+from gefl.experiments.parts import strategy
 from gefl.experiments.schema import one_of
 from gefl.learn.classifiers import least_confident
 from gefl.methods.registry import DEFAULT_METHOD, METHODS
@@ -28,8 +28,9 @@ class Guided(WithEncoder):
     guide: Annotated[str, one_of(METHODS)] = DEFAULT_METHOD
     """The method of the model that steers the questions."""
 
-    def cache_key(self) -> str:
-        return Settings.cache_key(self) if self.guide == "ge-fl" else super().cache_key()
+    @property
+    def encoder_used(self) -> str:
+        return NO_ENCODER if self.guide == "ge-fl" else self.encoder
 
 
 class InBatches(Guided):
@@ -100,6 +101,8 @@ class _Suggester:
     def __init__(self, session: Session, settings: Guided) -> None:
         self._session, self._settings = session, settings
         self._counted = count_texts(session.pool.texts, None, settings.guide)
+        self._words = session.words
+        self._from_words: Training | None = None
 
     def words(self, count: int) -> Iterator[str]:
         training, session = self._refitted(), self._session
@@ -124,12 +127,15 @@ class _Suggester:
         return Suggestions(self._counted)
 
     def _refitted(self) -> Training:
-        session, settings = self._session, self._settings
-        return train_on_counts(
-            self._counted,
-            replace(session.words, literal=False),
-            settings.guide,
-            session.labels,
-            work_in_progress=True,
-            encoder="none" if settings.guide == "ge-fl" else settings.encoder,
-        )
+        """The slow step, which learns from the words, is repeated only when they have changed."""
+        words, labels, settings = self._session.words, self._session.labels, self._settings
+        if self._from_words is None or words != self._words:
+            self._words = words
+            self._from_words = train_on_counts(
+                self._counted,
+                words,
+                settings.guide,
+                work_in_progress=True,
+                encoder=settings.encoder_used,
+            )
+        return self._from_words.with_labels(labels, sampled=labels)

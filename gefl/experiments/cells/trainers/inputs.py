@@ -1,18 +1,15 @@
 """A task's documents and labels in the form that models take."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
 
-from gefl.encoder.embeddings import AUTO, NO_ENCODER, encoder_name
-from gefl.encoder.runtime import DEFAULT_ENCODER, EncoderUnavailable, load_encoder
+from gefl.encoder.choice import AUTO, choose_encoder
 from gefl.experiments.cells.run import Predictor
 from gefl.experiments.cells.supervise import Task
 from gefl.experiments.parts import Settings
 from gefl.support.arrays import Array, Matrix
-from gefl.support.cache import digest
 from gefl.text.vocabulary import document_frequencies
 from gefl.text.weighting import Weighting
 
@@ -33,13 +30,14 @@ class WithEncoder(Settings):
 
     encoder: str = AUTO
 
-    def cache_key(self) -> str:
+    @property
+    def encoder_used(self) -> str:
+        """`encoder`, or 'none' for a method that has no use for one."""
+        return self.encoder
+
+    def cache_key_for(self, texts: Sequence[str]) -> str:
         """Offline, `auto` trains on words alone, which must not pass for a run with an encoder."""
-        name, fingerprint = encoder_name(self.encoder), ""
-        if name != NO_ENCODER:
-            with suppress(EncoderUnavailable):
-                fingerprint = load_encoder(DEFAULT_ENCODER if name == AUTO else name).fingerprint
-        return digest(super().cache_key(), name, fingerprint)
+        return getattr(choose_encoder(self.encoder_used, texts), "fingerprint", "")
 
 
 def tf_idf(task: Task) -> Represent:

@@ -6,11 +6,12 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from gefl.encoder.choice import NO_ENCODER
 from gefl.experiments.cells.run import Predicted, Predictor
 from gefl.experiments.cells.split import Unlabelled
 from gefl.experiments.cells.supervise import Task
 from gefl.experiments.cells.trainers.inputs import WithEncoder
-from gefl.experiments.parts import Settings, trainer
+from gefl.experiments.parts import trainer
 from gefl.experiments.schema import one_of
 from gefl.methods.auto.recipe import STAGES, Recipe
 from gefl.methods.registry import DEFAULT_METHOD, METHODS
@@ -31,8 +32,9 @@ class WholeRecipe(TrainOptions):
 
     recipe: Annotated[str, one_of(METHODS)] = DEFAULT_METHOD
 
-    def cache_key(self) -> str:
-        return Settings.cache_key(self) if self.recipe == "ge-fl" else super().cache_key()
+    @property
+    def encoder_used(self) -> str:
+        return NO_ENCODER if self.recipe == "ge-fl" else self.encoder
 
 
 class Ablation(TrainOptions):
@@ -63,6 +65,7 @@ def _trained(task: Task, settings: TrainOptions, method: str, **options: Any) ->
         method,
         labels=dict(zip(task.labelled.rows.tolist(), labels, strict=True)),
         work_in_progress=not words.keywords,  # An annotator may have given no word yet.
+        sampled=task.labelled.rows.tolist() if task.is_asked else (),
         encoder=settings.encoder,
         multi_label=settings.multi_label,
         **options,
