@@ -17,7 +17,7 @@ from gefl.support.arrays import Array, Matrix
 from gefl.text import stop_words
 from gefl.text.boilerplate import without_boilerplate
 from gefl.text.digests import text_digest
-from gefl.text.languages import LanguageMix, survey_languages
+from gefl.text.languages import LanguageMix, detect_languages, survey_languages
 from gefl.text.profile import Profile, profile_of
 from gefl.text.vocabulary import TextSettings, Vocabulary
 
@@ -39,11 +39,19 @@ class PreparedCorpus:
         self.index = TextIndex(without_boilerplate(texts, passages))
         self._last_variant: PreparedCorpus | None = None
         self._last_sample: Sample | None = None
+        self._language_of_row: dict[int, str] = {}
 
     @cached_property
     def languages(self) -> LanguageMix:
         """The languages that the documents are written in."""
         return survey_languages(self.index.texts)
+
+    def languages_of(self, rows: Array) -> list[str]:
+        """The language of each of these documents, as `detect_languages` names it."""
+        known, wanted = self._language_of_row, rows.tolist()
+        new = [row for row in wanted if row not in known]
+        known.update(zip(new, detect_languages(self.index.texts[row] for row in new), strict=True))
+        return [known[row] for row in wanted]
 
     @cached_property
     def profile(self) -> Profile | None:

@@ -89,9 +89,7 @@ class KeywordClassifier(ClassifierMixin, BaseEstimator):
         for alarm in model_alarms(training):
             warnings.warn(alarm, stacklevel=2)
         if training.foreign:
-            warnings.warn(
-                f"{training.foreign:,} texts in another language were left out.", stacklevel=2
-            )
+            warnings.warn(self.model_.describe_foreign(training.foreign), stacklevel=2)
         if warning := missing_words_warning(words, self.model_.vocabulary, self.model_.boilerplate):
             warnings.warn(warning, stacklevel=2)
         return self

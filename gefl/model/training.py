@@ -1,4 +1,4 @@
-"""The one road from texts and words to a model: count once, fit to keywords, correct with labels."""
+"""The one road from texts and words to a model: count, fit to keywords, correct with labels."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from gefl.encoder.choice import AUTO, NO_ENCODER, choose_encoder
+from gefl.encoder.embeddings import reads_any_language
 from gefl.encoder.record import EncoderRecord
 from gefl.encoder.runtime import Embed
 from gefl.keywords.index import TextIndex
 from gefl.keywords.patterns import Pattern, Patterns
 from gefl.methods.auto.recipe import FULL_RECIPE, Recipe
 from gefl.methods.registry import DEFAULT_METHOD, method_named
-from gefl.methods.sample import distinct_rows
+from gefl.methods.sample import Sample, distinct_rows
 from gefl.methods.scorer import Features, Scorer
 from gefl.model.corpus import CountedTexts, PreparedCorpus
 from gefl.model.text_model import Predictions, Scores, TextModel
@@ -24,12 +25,14 @@ from gefl.supervision.words import Keyword, Words
 from gefl.support.arrays import Array, Matrix
 from gefl.support.errors import GeflError
 from gefl.text import boilerplate
-from gefl.text.languages import foreign_documents
+from gefl.text.languages import UNKNOWN, LanguageMix, taught_languages
 from gefl.text.vocabulary import Vocabulary
 
 __all__ = ["CountedTexts", "Training", "count_texts", "train", "train_on_counts"]
 
 _NEARLY_ALL, _HARDLY_ANY = 0.9, 0.02
+_LEAST_LANGUAGE_SHARE = 0.01
+"""A rarer language in the survey is likely a mistake of the detector's."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class _KeywordStep:
     features: Features
     method: str
     recipe: Recipe
+    languages: tuple[str, ...] = ()
+    """Those that the model learns. The paper's method does not tell languages apart."""
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -69,6 +74,7 @@ class _KeywordStep:
             corpus.boilerplate,
             EncoderRecord.of(embedded.encoder) if embedded and scorer.meaning else None,
             corpus.profile,
+            languages=self.languages,
         )
 
     def with_labels(self, labels: Mapping[int, str], sampled: Collection[int]) -> "Training":
@@ -115,7 +121,7 @@ class Training:
 
     @property
     def counts(self) -> Matrix:
-        """(documents, terms)"""
+        """The (documents, terms) counts of the training documents."""
         return self.counted.counts
 
     @property
@@ -124,10 +130,20 @@ class Training:
         return self._step.features
 
     @property
+    def languages(self) -> LanguageMix:
+        """The documents' languages, led by the one that the words file names, if it does."""
+        return self.counted.corpus.languages.led_by(self.model.words.language)
+
+    @cached_property
     def foreign(self) -> int:
-        """How many distinct documents were left out, as being in another language."""
-        sample = self.features.sample
-        return max(0, len(self.counted.corpus.sample) - len(sample)) if sample else 0
+        """How many documents get no label, as they are in a language that the model cannot read."""
+        corpus, sample = self.counted.corpus, self.features.sample
+        if sample is None:
+            return 0
+        was_sampled = corpus.sample.place_of_row < len(corpus.sample)
+        left_out = np.flatnonzero(was_sampled & (sample.place_of_row >= len(sample)))
+        texts = [corpus.texts[row] for row in left_out.tolist()]
+        return len(self.model.predict(texts).foreign) if texts else 0
 
     def with_labels(self, labels: Mapping[int, str], sampled: Collection[int] = ()) -> "Training":
         """The same keyword model, corrected with these labels in place of any earlier ones.
@@ -219,36 +235,45 @@ def train_on_counts(
         recipe: The stages and constants of 'auto'.
     """
     words = replace(words, literal=False).for_language(counted.corpus.languages.main)
-    prepare = _as_given if method_named(method).is_plain else _cleaned_and_embedded
-    counted, words, knowledge, features = prepare(counted, words, encoder, multi_label)
+    is_plain = method_named(method).is_plain
+    if is_plain and encoder not in (AUTO, NO_ENCODER):
+        raise GeflError("The paper's method uses no encoder. Leave out --encoder or --method.")
+    if not is_plain:
+        words = _with_names_as_keywords(words, counted.index)
+        counted = _with_telling_passages(counted.with_keywords(words), words)
+    vocabulary, counts = counted = counted.with_keywords(words)
+    knowledge = gather_knowledge(words, vocabulary, {}, multi_label)
+    features = Features(counted.index.texts, vocabulary, counts)
+    languages: tuple[str, ...] = ()
+    if not is_plain:
+        mix = counted.corpus.languages.led_by(words.language)
+        chosen = choose_encoder(encoder, features.texts, mix)
+        sample, languages = _readable_sample(counted, knowledge.associations.columns, mix, chosen)
+        features = replace(features, sample=sample, embedded=chosen and sample.embedded(chosen))
     if not (work_in_progress or labels or features.embedded):
-        _refuse_to_guess(words, counted.vocabulary, knowledge)
-    step = _KeywordStep(counted, words, knowledge, features, method, recipe)
+        _refuse_to_guess(words, vocabulary, knowledge)
+    step = _KeywordStep(counted, words, knowledge, features, method, recipe, languages)
     return step.with_labels(labels or {}, sampled)
 
 
-def _as_given(
-    counted: CountedTexts, words: Words, encoder: str | Embed, multi_label: bool
-) -> tuple[CountedTexts, Words, Knowledge, Features]:
-    if encoder not in (AUTO, NO_ENCODER):
-        raise GeflError("The paper's method uses no encoder. Leave out --encoder or --method.")
-    vocabulary, counts = counted = counted.with_keywords(words)
-    knowledge = gather_knowledge(words, vocabulary, {}, multi_label)
-    return counted, words, knowledge, Features(counted.index.texts, vocabulary, counts)
+def _readable_sample(
+    counted: CountedTexts, keywords: Array, mix: LanguageMix, encoder: Embed | None
+) -> tuple[Sample, tuple[str, ...]]:
+    """The documents to learn from, and their languages.
 
-
-def _cleaned_and_embedded(
-    counted: CountedTexts, words: Words, encoder: str | Embed, multi_label: bool
-) -> tuple[CountedTexts, Words, Knowledge, Features]:
-    words = _with_names_as_keywords(words, counted.index)
-    counted = _with_telling_passages(counted.with_keywords(words), words)
-    counted, words, knowledge, features = _as_given(counted, words, AUTO, multi_label)
-    sample = counted.corpus.sample_for(counted.counts, knowledge.associations.columns)
-    has_keyword = np.diff(counted.counts[sample.rows][:, knowledge.associations.columns].indptr) > 0
-    sample = sample.without(foreign_documents(sample.vocabulary.terms, sample.counts, has_keyword))
-    chosen = choose_encoder(encoder, sample.texts, counted.corpus.languages)
-    features = replace(features, sample=sample, embedded=chosen and sample.embedded(chosen))
-    return counted, words, knowledge, features
+    Only a multilingual encoder carries keywords over into another language. Without one, the
+    documents of a language with no keywords would all be taken for one class, so they are left out.
+    """
+    sample = counted.corpus.sample_for(counted.counts, keywords)
+    if encoder and reads_any_language(encoder):
+        common = (name for name, share in mix.shares.items() if share >= _LEAST_LANGUAGE_SHARE)
+        return sample, tuple(common)
+    languages = counted.corpus.languages_of(sample.rows)
+    has_keyword = np.diff(counted.counts[sample.rows][:, keywords].indptr) > 0
+    taught = tuple(taught_languages(languages, has_keyword))
+    if not taught:
+        return sample, (mix.main,)
+    return sample.without(~np.isin(languages, [UNKNOWN, *taught])), taught
 
 
 def _with_names_as_keywords(words: Words, index: TextIndex) -> Words:
@@ -269,10 +294,12 @@ def _with_telling_passages(counted: CountedTexts, words: Words) -> CountedTexts:
     if not corpus.boilerplate:
         return counted
     keywords = Vocabulary(words.patterns.names, words.patterns)
-    inside, elsewhere = (
-        gather_knowledge(words, vocabulary, {}).associations.votes(counts) > 0
-        for vocabulary, counts in [(keywords, keywords.count(corpus.boilerplate)), counted]
-    )
+
+    def has_keyword(vocabulary: Vocabulary, counts: Matrix) -> Array:
+        return gather_knowledge(words, vocabulary, {}).associations.votes(counts) > 0
+
+    inside = has_keyword(keywords, keywords.count(corpus.boilerplate))
+    elsewhere = has_keyword(counted.vocabulary, counted.counts)
 
     def is_telling(passage: str, classes: Array) -> bool:
         holders = sum(passage in text for text in corpus.texts) if classes.any() else 0

@@ -1,4 +1,4 @@
-"""The words and documents that a model would learn most from, chosen as one designs an experiment.
+"""The words that a model would learn most from, chosen as one designs an experiment.
 
 Take a document's class to be a linear function of its position among the corpus's topics (LSA).
 Labelling a word then measures that function, noisily, at the mean position of the word's documents.
@@ -112,31 +112,6 @@ class WordSuggester:
             if len(self._terms) and len(chosen) < count:
                 is_open &= ~self._are_forms([self._terms[best]], language)
         return self._columns[chosen]
-
-    def next_documents(
-        self,
-        probabilities: Array | None,
-        labelled: Collection[int],
-        count: int = 1,
-        classes: Sequence[int] | None = None,
-    ) -> Array:
-        """Up to `count` rows to label: typical of many others, and unlike each other.
-
-        Doubt plays no part: doubtful documents tend to be oddities, whose labels teach little.
-        The arguments are those of `next_words`, with the rows that are `labelled` already.
-        """
-        probabilities = self._sampled(probabilities)
-        wanted = np.float32(1) if classes is None else probabilities[:, classes].sum(axis=1)
-        spread = (self._documents.T * wanted) @ self._documents
-        taken = np.isin(self._rows, list(labelled))
-        is_open = ~taken & (np.diff(self._presence.indptr) > 0)
-        chosen: list[int] = []
-        while len(chosen) < count and is_open.any():
-            gain = wanted * _variance_removed(self._documents, self._documents[taken], spread)
-            chosen.append(best := int(np.where(is_open, gain, -1).argmax()))
-            taken[best] = True
-            is_open &= np.abs(self._documents - self._documents[best]).max(axis=1) > 1e-4  # copies
-        return self._rows[chosen]
 
     def forms_of(self, words: Collection[str], language: str = ENGLISH) -> Array:
         """The candidate columns that one of `words` matches or, as in Chinese, overlaps."""

@@ -25,7 +25,7 @@ def training_report(training: Training) -> str:
     ]
     labelled = f" ({len(knowledge.labels):,} labelled)" if len(knowledge.labels) else ""
     method = " by the paper's method" if model.method == "ge-fl" else ""
-    heading = f"Trained{method} on {counts.shape[0]:,} documents{labelled}."
+    heading = f"Trained{method} on {counts.shape[0]:,} documents{labelled} in {training.languages}."
     parts = [
         wrapped("\n".join([heading, *_remarks(training)])),
         text_table(["class", "keywords", "coverage", "predicted share"], rows),
@@ -79,4 +79,4 @@ def _remarks(training: Training) -> Iterator[str]:
         more = f" and {len(shown) - _MAX_PASSAGES} more" * (len(shown) > _MAX_PASSAGES)
         yield f"Ignored as boilerplate: {', '.join(map(repr, shown[:_MAX_PASSAGES]))}{more}."
     if training.foreign:
-        yield f"Left out as being in another language than the keywords: {training.foreign:,}."
+        yield model.describe_foreign(training.foreign)

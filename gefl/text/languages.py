@@ -10,10 +10,7 @@ from itertools import compress
 from typing import Any
 from zlib import crc32
 
-import numpy as np
-
-from gefl.support.arrays import Array, Matrix
-from gefl.text.constraint_weights import constraint_weights
+from gefl.support.arrays import Array
 
 ENGLISH = "english"
 UNKNOWN = ""
@@ -43,6 +40,7 @@ _CHARACTERS = 300
 _SURVEY_SIZE = 2_000
 _NOTABLE_SHARE = 0.05
 _USUAL_COVERAGE = 0.5
+_ENOUGH_TO_LEARN_FROM = 10
 
 
 @dataclass(frozen=True)
@@ -98,22 +96,26 @@ def survey_languages(texts: Iterable[str]) -> LanguageMix:
     return LanguageMix(shares or {ENGLISH: 1.0})
 
 
-def covered_languages(languages: Sequence[str], is_covered: Array) -> list[str]:
-    """The languages that keywords and labels teach, commonest first.
+def taught_languages(languages: Sequence[str], has_keyword: Array) -> list[str]:
+    """The languages that the keywords can teach a model, commonest first.
 
-    A language is taught if its documents have a keyword or a label at least half as often as
-    documents do on the whole. The odd borrowed word, such as 'privacy' in Italian, is not enough.
-    If there are no keywords or labels, only the commonest language counts.
+    Such a language has more than a handful of documents, and they hold a keyword at least half as
+    often as documents do on the whole. A borrowed word, such as 'privacy' in Italian, is too rare.
 
     Args:
         languages: The language of each document, which may be `UNKNOWN`.
-        is_covered: (documents,) Whether each has a keyword or a label.
+        has_keyword: (documents,) Whether each holds a keyword.
     """
-    sizes, covered = Counter(filter(None, languages)), Counter(compress(languages, is_covered))
-    names = [name for name, _ in sizes.most_common()]
-    if not (coverage := sum(covered[name] for name in names) / max(sizes.total(), 1)):
-        return names[:1]
-    return [name for name in names if covered[name] >= _USUAL_COVERAGE * coverage * sizes[name]]
+    sizes, covered = Counter(filter(None, languages)), Counter(compress(languages, has_keyword))
+    coverage = sum(covered[name] for name in sizes) / max(sizes.total(), 1)
+    least_size = _NOTABLE_SHARE * sizes.total()
+    if coverage:
+        least_size = min(least_size, _ENOUGH_TO_LEARN_FROM)
+    return [
+        name
+        for name, size in sizes.most_common()
+        if size >= least_size and covered[name] >= _USUAL_COVERAGE * coverage * size
+    ]
 
 
 def text_sample(texts: Iterable[str], size: int) -> list[str]:
@@ -135,53 +137,3 @@ def _identifier() -> Any:
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     identifier.set_languages([*_NAMES, _NO_LANGUAGE_CODE])
     return identifier
-
-
-_LEAST_SEEDS = 20
-_STEPS = 4
-_FAMILIAR_TERM = 0.25
-"""A term is familiar if native documents use it at this part of their due rate, or more."""
-_NATIVE_DOCUMENT = 0.3
-"""A document is native if familiar terms make up this share of it."""
-_LEAST_FOREIGN = 10
-_LEAST_FOREIGN_SHARE = 0.01
-_MOST_OVERLAP = 0.3
-_BEYOND_LATIN = "\u0370"
-_FUNCTION_LENGTH, _FUNCTION_WORDS, _FUNCTION_SHARE = 3, 30, 0.15
-
-
-def foreign_documents(terms: Sequence[str], counts: Matrix, has_keyword: Array) -> Array:
-    """(documents,) true for a group that shares hardly a word with the rest, and has no keyword.
-
-    A language spreads from the documents with keywords, by way of its function words, to all
-    that are written in it. Another topic still shares those words; another language does not.
-    """
-    presence = constraint_weights(counts, "presence")
-    frequencies, lengths = presence.sum(axis=0), presence.sum(axis=1)
-    nothing = np.zeros(len(lengths), bool)
-    if not presence.nnz:
-        return nothing
-    native = has_keyword
-    if native.sum() < _LEAST_SEEDS:
-        native = native | (presence[:, [frequencies.argmax()]].sum(axis=1) > 0)
-    for _ in range(_STEPS):
-        is_familiar = native @ presence >= _FAMILIAR_TERM * native.mean() * frequencies
-        native = presence @ is_familiar >= _NATIVE_DOCUMENT * lengths
-    foreign = ~native
-    if foreign.sum() < max(_LEAST_FOREIGN, _LEAST_FOREIGN_SHARE * len(foreign)):
-        return nothing
-    ours, theirs = (side @ presence / (side @ lengths + 1) for side in (native, foreign))
-    is_apart = np.sqrt(ours * theirs).sum() < _MOST_OVERLAP
-    return foreign if is_apart and _are_languages(terms, ours, theirs) else nothing
-
-
-def _are_languages(terms: Sequence[str], *usages: Array) -> bool:
-    """Product titles on two topics share no word either.
-
-    Two languages differ in their script, or else each has short function words of its own.
-    """
-    is_latin = np.array([term[0] < _BEYOND_LATIN for term in terms])
-    is_short = np.array([term.isalpha() and len(term) <= _FUNCTION_LENGTH for term in terms])
-    latin = [usage @ is_latin for usage in usages]
-    by_function = [np.sort(usage * is_short)[-_FUNCTION_WORDS:].sum() for usage in usages]
-    return max(latin) - min(latin) > 0.5 or min(by_function) > _FUNCTION_SHARE

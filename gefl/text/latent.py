@@ -31,8 +31,6 @@ class LatentSpace(NamedTuple):
         """(documents, directions) unit vectors. A `power` under 1 evens out the directions."""
         return unit_length(self.left[:, :directions] * self.singular_values[:directions] ** power)
 
-    places = coordinates
-
 
 def latent_space(features: Matrix, directions: int, ngrams: Matrix | None = None) -> LatentSpace:
     """A truncated singular value decomposition of the documents.
@@ -81,9 +79,6 @@ def character_ngrams(terms: Sequence[str]) -> Matrix:
     parts = sparse.csr_array((values, (rows, columns)), (len(terms), columns.max(initial=0) + 1))
     wholes = sparse.eye_array(len(terms), dtype=np.float32) * np.float32(_WHOLE_WORD**0.5)
     return sparse.hstack([wholes, parts], format="csr")
-
-
-word_pieces = character_ngrams
 
 
 def _orthonormal(block: Array) -> Array:

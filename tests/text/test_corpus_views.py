@@ -1,12 +1,11 @@
-"""Boilerplate, other languages and the latent space, on generated texts."""
+"""Boilerplate and the latent space, on generated texts."""
 
 import numpy as np
 import pytest
 from scipy import sparse
 
 from gefl.text.boilerplate import find_boilerplate, without_boilerplate
-from gefl.text.languages import foreign_documents
-from gefl.text.latent import latent_space, character_ngrams
+from gefl.text.latent import character_ngrams, latent_space
 from gefl.text.vocabulary import build_vocabulary
 
 
@@ -44,22 +43,6 @@ def test_a_sentence_that_goes_with_a_topic_is_content():
 def test_sentences_that_documents_choose_among_are_content():
     choices = ["I loved every minute.", "I hated every minute.", "It was only so-so."]
     assert find_boilerplate([f"{text}. {choices[row % 3]}" for row, text in enumerate(MIXED)]) == ()
-
-
-@pytest.mark.parametrize(
-    ("ours", "theirs", "is_foreign"),
-    [
-        ("th", ("vogel", "da"), True),
-        ("common", ("птица", "общий"), True),
-        ("th", ("bird", "th"), False),
-        ("organic", ("drill", "cordless"), False),  # titles, which have no function words
-    ],
-)
-def test_another_language_is_foreign_and_another_topic_is_not(ours, theirs, is_foreign):
-    texts = generated("cat", 400, common=ours) + generated(theirs[0], 150, common=theirs[1])
-    vocabulary, counts = build_vocabulary(texts)
-    found = foreign_documents(vocabulary.terms, counts, np.arange(550) < 60)
-    assert found.tolist() == [False] * 400 + [is_foreign] * 150
 
 
 @pytest.mark.parametrize("with_pieces", [False, True])
