@@ -6,6 +6,7 @@ shows in the digest, whatever the format.
 """
 
 import csv
+import filecmp
 import hashlib
 import io
 import os
@@ -62,7 +63,9 @@ class Output:
             return
         with atomic_file(self.path) as file:
             yield file
-            self.refuse_to_lose_work()  # The file may have been edited while the command ran.
+            file.flush()
+            if self._is_taken and not filecmp.cmp(file.name, self.path, shallow=False):
+                self.refuse_to_lose_work()  # The file may have been edited while the command ran.
         if not self.is_stream:
             with suppress(GeflError, OSError):  # A read-only cache must not cost the result.
                 write_atomically(self._receipt_path, self._receipt())
@@ -79,7 +82,7 @@ class Output:
     def refuse_to_lose_work(self) -> None:
         """Raise an error unless the path is free, or holds an untouched output of this kind."""
         path = self.path
-        if self.is_stream or not path.is_file() or not path.stat().st_size:
+        if not self._is_taken:
             return
         receipt = b""
         with suppress(OSError):
@@ -98,8 +101,12 @@ class Output:
         raise GeflError(f"{path} {reason}. Choose another name, or remove the file first.")
 
     @property
+    def _is_taken(self) -> bool:
+        return not self.is_stream and self.path.is_file() and self.path.stat().st_size > 0
+
+    @property
     def _receipt_path(self) -> Path:
-        return cache_folder() / "receipts" / digest(str(self.path.resolve()))
+        return _receipts_folder() / digest(str(self.path.resolve()))
 
     def _receipt(self) -> bytes:
         with self.path.open("rb") as file:
@@ -121,7 +128,9 @@ def check_output(out: Path, kind: Kind, *inputs: Path | None) -> Output:
     if out == STDIN and kind in ("model", "picture"):
         raise GeflError(f"A {kind} is not written to standard output. Give a file name.")
     output, ending = Output(out, kind), out.suffix.lower()
-    output.refuse_to_lose_work()
+    # Where no receipt can be kept, the file is judged later, when it may prove to be the same.
+    if kind == "model" or _can_keep_receipts():
+        output.refuse_to_lose_work()
     is_any_name = output.is_stream and kind != "picture"
     # A table under a name that promises no other format, such as labels.txt, is CSV.
     is_any_name |= kind == "model" or (kind in _TABLES and ending not in _KNOWN_ENDINGS)
@@ -139,6 +148,16 @@ def refuse_to_overwrite(out: Path, *inputs: Path | None) -> None:
         is_inside = path.is_dir() and out.resolve().is_relative_to(path.resolve())
         if is_inside and not out.name.lower().endswith(NOT_DOCUMENTS):
             raise GeflError(f"{out} is among the documents of {path}. Choose another place.")
+
+
+def _receipts_folder() -> Path:
+    return cache_folder() / "receipts"
+
+
+def _can_keep_receipts() -> bool:
+    with suppress(OSError):
+        _receipts_folder().mkdir(parents=True, exist_ok=True)
+    return os.access(_receipts_folder(), os.W_OK)
 
 
 @contextmanager

@@ -210,6 +210,6 @@ def evaluate_pairs(
 def with_unknown_classes(
     classes: Sequence[str], labels: Iterable[str], multi_label: bool
 ) -> tuple[str, ...]:
-    """The model's classes, then any others that the labels name."""
+    """The model's classes, followed by any others that the labels name."""
     named = {name for label in set(labels) for name in classes_in(label, multi_label)}
     return (*classes, *sorted(named.difference(classes)))

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from matplotlib import font_manager, rc_context
@@ -36,11 +36,16 @@ def draw_audit(audit: Audit, file: BinaryIO, suffix: str) -> None:
 
 
 def _save(draw: Callable[[], Figure], names: list[str], file: BinaryIO, suffix: str) -> None:
-    # Dollar signs in a name are text, not mathematics.
-    style = rc_context({"text.parse_math": False, "font.family": _fonts_for("".join(names))})
-    with style, warnings.catch_warnings():
+    style: Any = {
+        "text.parse_math": False,  # Dollar signs in a name are text, not mathematics.
+        "font.family": _fonts_for("".join(names)),
+        "svg.hashsalt": "gefl",  # With this, and with no date, equal pictures give equal files.
+    }
+    kind = suffix[1:].lower()
+    undated = {"CreationDate" if kind == "pdf" else "Date": None}
+    with rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        draw().savefig(file, format=suffix[1:].lower(), dpi=150, bbox_inches="tight")
+        draw().savefig(file, format=kind, metadata=undated, dpi=150, bbox_inches="tight")
 
 
 def _confusion_figure(evaluation: Evaluation, names: list[str]) -> Figure:
@@ -105,7 +110,7 @@ def _plot_thresholds(axes: Axes, audit: Audit) -> None:
     axes.fill_between(kept, low, high, color=_BLUE, alpha=0.3, linewidth=0)
     axes.plot(kept, estimate, ".-", color=_BLUE)
     axes.axhline(audit.wanted_accuracy, color="0.3", linestyle="--", label="Wanted accuracy")
-    if chosen := audit.threshold:
+    if (chosen := audit.threshold) and chosen.confidence:
         axes.annotate(
             f"confidence ≥ {chosen.confidence:g}",
             (chosen.share, chosen.accuracy.estimate),

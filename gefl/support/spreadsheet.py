@@ -161,6 +161,7 @@ def _draft_workbook(parts: Iterable[Columns], draft: Path) -> None:
     options = {"constant_memory": True, "tmpdir": draft.parent, "use_zip64": True}
     try:
         with Workbook(draft, options) as book:
+            book.set_properties({"created": datetime(2000, 1, 1)})  # Equal tables give equal files.
             _fill_sheet(book, _sheet_rows(parts))
     except FileCreateError as error:
         raise error.args[0] from None  # This is the OSError that it wraps, such as a full disk.

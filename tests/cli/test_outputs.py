@@ -162,3 +162,20 @@ def test_an_output_that_is_open_in_excel_is_named_as_such(gefl, monkeypatch):
 
     monkeypatch.setattr(Path, "replace", replace_as_windows_does)
     assert "open in Excel" in gefl(*PREDICT, "--out", "p.xlsx", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        (*DRAW, "--out", "sheet.xlsx"),
+        (*PREDICT, "--keep-columns", "--out", "p.parquet"),
+        *(("evaluate", *DRAW[1:], "--picture", f"c.{kind}") for kind in ("png", "pdf", "svg")),
+    ],
+)
+def test_a_command_can_be_repeated_where_no_receipt_can_be_kept(gefl, empty_cache, command):
+    empty_cache.write_text("a file where the folder should be")
+    gefl(*command)
+    gefl(*command)
+    Path(command[-1]).write_text("mine")
+    assert "is not a" in gefl(*command, status=2).stderr
+    assert Path(command[-1]).read_text() == "mine"
