@@ -71,7 +71,7 @@ class Overview:
         embedded = training.features.embedded
         self.shown: Json = self._figures | {
             "version": next(_versions),
-            "encoder": embedded and getattr(embedded.encoder, "name", "that you gave"),
+            "encoder": getattr(embedded.encoder, "name", "that you gave") if embedded else None,
             "moved": before and int((self.labels != before.labels).sum()),
             "before": before and before._figures,
         }

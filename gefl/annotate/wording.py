@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from gefl.annotate.editing.actions import Saved
 from gefl.annotate.editing.changes import (
     Change,
     ClassAdded,
@@ -34,7 +35,7 @@ def describe(changes: Sequence[Change], name_of: Callable[[str], str]) -> list[C
     """One clause for each run of like changes.
 
     Args:
-        changes: The changes of one action, or those that a words file has lost.
+        changes: The changes of one action.
         name_of: Gives a document's id from its key.
     """
     clauses = (_clause(change, name_of) for change in _without_implied(changes))
@@ -43,6 +44,14 @@ def describe(changes: Sequence[Change], name_of: Callable[[str], str]) -> list[C
         Clause(template, [name for clause in run for name in clause.first], second)
         for (template, second), run in runs
     ]
+
+
+def describe_lost(saved: Saved, name_of: Callable[[str], str]) -> list[Clause]:
+    """Like `describe`. A class that the user did not add here is missed because it was used."""
+    added = [c for c in saved.lost if isinstance(c, ClassAdded)]
+    used = [c for c in added if subject_of(c) not in saved.history.standing]
+    others = describe([change for change in saved.lost if change not in used], name_of)
+    return [Clause("used the class {}", [change.name]) for change in used] + others
 
 
 def _without_implied(changes: Sequence[Change]) -> list[Change]:

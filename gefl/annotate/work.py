@@ -28,7 +28,7 @@ from gefl.annotate.review import Review, Selection
 from gefl.annotate.server import Json, create_app
 from gefl.annotate.topic_groups import TopicGroups
 from gefl.annotate.word_queue import WordQueue
-from gefl.annotate.wording import describe
+from gefl.annotate.wording import describe, describe_lost
 from gefl.encoder.embeddings import NO_ENCODER
 from gefl.supervision.knowledge import SEPARATOR
 from gefl.supervision.words import Words
@@ -107,7 +107,7 @@ class WorkSession:
             "labelled": len(given.usable),
             "last_action": self._action(history.last_action),
             "undone": self._action(saved.undone[-1] if saved.undone else None),
-            "lost": describe(saved.lost, self._collection.id_of),
+            "lost": describe_lost(saved, self._collection.id_of),
             "is_refitting": is_refitting,
             "is_embedding": is_embedding,
             "model": overview and overview.shown,

@@ -89,6 +89,7 @@ class Firefox:
 
     def open(self, address):
         self._call("WebDriver:Navigate", url=address)
+        until(lambda: self.text("h1"))
         self._desktop.focus("gefl")
         self.click("h1")
         until(lambda: self._script("return document.hasFocus()"))

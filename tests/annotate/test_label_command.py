@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import httpx
 import pytest
 from click.testing import CliRunner
 
@@ -28,6 +29,15 @@ def test_a_mistake_is_named_and_nothing_is_written(tickets, arguments, message):
     assert result.exit_code == 2
     assert message in result.output
     assert list(Path().glob("[!.]*")) == [tickets]
+
+
+def test_paragraphs_can_be_the_documents(start_server, tickets):
+    Path("notes").mkdir()
+    Path("notes/a.txt").write_text("The parcel is late again.\n\nThe invoice is wrong again.\n")
+    server = start_server("notes", "--words", "w.yaml", "--split", "paragraph")
+    second = httpx.get(f"{server.address}api/document?row=1", timeout=120, trust_env=False).json()
+    assert second["text"] == "The invoice is wrong again."
+    assert second["name"].startswith("a.txt#")
 
 
 def test_the_server_listens_on_loopback_and_names_a_port_in_use(tickets):

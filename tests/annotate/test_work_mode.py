@@ -176,6 +176,20 @@ def test_a_refit_leaves_the_word_in_view_and_reports_the_change(open_page):
     assert after["model"]["moved"] > 0
 
 
+def test_an_editors_removal_of_a_labelled_class_is_put_in_words(open_page):
+    client = open_page("a: [parcel]\nb: [invoice]\n")
+    label(client, 0, "a")
+    act(client, kind="edited class", label="b", name="c")
+    Path("words.yaml").write_text("b: [invoice]\n")
+    lost = [text.format(*one, *other) for text, one, other in get(client, "state")["lost"]]
+    assert lost == ["used the class a", "renamed b to c"]
+
+
+def test_a_word_too_long_to_be_a_keyword_can_be_skipped(open_page):
+    state = act(open_page(), kind="word", words=["x" * 5000], label=None)
+    assert state["last_action"]["clauses"][0][0] == "skipped {}"
+
+
 def test_a_words_file_started_afresh_gets_the_first_word_again(open_page):
     client = open_page("a: []\nb: []\n")
     first = settled(client)["suggested"]
