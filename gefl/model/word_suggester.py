@@ -119,6 +119,7 @@ class WordSuggester:
 
     def _are_forms(self, words: Collection[str], language: str) -> Array:
         found = Patterns(map(Pattern, words), language).match_whole(self._terms)
+        found |= self._terms.is_in(list(words)).to_numpy()  # An emoji is a term, but no word.
         for word in filter(is_unspaced, words):
             found |= [overlaps(term, word) for term in self._terms.to_list()]
         return found

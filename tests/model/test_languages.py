@@ -133,3 +133,26 @@ def test_keywords_in_each_language_need_no_encoder(mixed, keywords):
     training = train(mixed, words_from_mapping(both))
     assert (training.model.languages, training.foreign) == (("english", "spanish"), 0)
     assert all(training.predictions.labels())
+
+
+def test_an_emoji_that_was_answered_is_not_suggested_again():
+    suggestions = Suggestions(count_texts(["so funny 😂", "parcel late"] * 9, None))
+    assert "😂" in [word.word for word in suggestions.words(9)]
+    assert "😂" not in [word.word for word in suggestions.words(9, answered=["😂"])]
+
+
+def test_long_documents_are_not_judged_by_their_openings(encoder, tickets, keywords):
+    rng = np.random.default_rng(0)
+    texts, labels = map(np.array, tickets)
+    truth = np.repeat(sorted(keywords), 6)
+    reports = [
+        " ".join(
+            [
+                *rng.choice(texts[labels == rng.choice(truth)], 8),
+                *rng.choice(texts[labels == name], 60),
+            ]
+        )
+        for name in truth
+    ]
+    training = train(reports, words_from_mapping(keywords), encoder=encoder)
+    assert np.mean(training.predictions.labels() == truth) > 0.9
