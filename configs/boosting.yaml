@@ -64,9 +64,9 @@ claims:
     at_most: 800
   - <<: *lead
     text: The lead is about 10 points with presence weighting too
-    short: 10 points with presence weighting too
+    short: GE-FL is about 10 points ahead with presence weighting
     of: {method: ge-fl-presence}
   - <<: *crossing
     text: Boosting needs about 400 documents with presence weighting too
-    short: About 400 with presence weighting too
+    short: Boosting needs about 400 documents with presence weighting
     of: {method: ge-fl-presence}

@@ -75,14 +75,14 @@ claims:
     for_each: [labelled_per_class]
     at_least: 0.1
   - text: With many labels they add little
-    short: It adds little to many
+    short: EM adds little to many labels
     paper: "+0.006"
     where: {labelled_per_class: 512}
     of: {method: em}
     against: {method: naive-bayes}
     at_most: 0.03
   - text: The same loop improves logistic regression (mean over the curve)
-    short: It improves logistic regression
+    short: EM improves logistic regression
     paper: wished for
     of: {method: em-logistic}
     against: {method: logistic}

@@ -91,7 +91,7 @@ claims:
     at_least: 0
   - <<: *oracles
     text: The same, with an oracle that serves each class in turn
-    short: An oracle that serves each class beats them
+    short: An oracle that serves each class beats the heuristics
     of: {features: oracle-by-class, reference: oracle}
   - &frequency
     text: LDA features beat words drawn at random by frequency, as in section 4.1 (mean over the curve of words shown)
@@ -104,7 +104,7 @@ claims:
     at_least: 0.01
   - <<: *frequency
     text: The same, after 100 words shown to the lenient oracle
-    short: They do so with the lenient oracle too
+    short: LDA words beat words drawn by frequency under the lenient oracle
     where: *lenient
   - <<: *frequency
     text: LDA features beat the most frequent words that are not stop words, a harder baseline of our own

@@ -56,7 +56,7 @@ claims:
     against: {method: entropy-regularization}
     at_least: 0
   - text: The same, against entropy regularization that is told the class shares
-    short: It leads even if class shares are known
+    short: GE-FL leads even if class shares are known
     where: {seconds: last}
     of: {method: ge-fl}
     against: {method: entropy-with-shares}
@@ -69,7 +69,7 @@ claims:
     for_each: [dataset]
     at_least: 0
   - text: Early on GE-FL can be about 40 points ahead (the largest gap between an annotator's curves)
-    short: It can be about 40 points ahead
+    short: GE-FL can be about 40 points ahead
     paper: as high as +0.40
     of: {method: ge-fl}
     against: {method: entropy-regularization}
@@ -79,7 +79,7 @@ claims:
     at_least: 0.3
     at_most: 0.5
   - text: On ibm-mac, words can reach an accuracy about 24 times sooner (where documents never catch up, the whole session counts)
-    short: It can be about 24 times sooner
+    short: Words can be about 24 times quicker
     paper: 24× for one annotator
     where: {dataset: ibm-mac}
     of: {method: ge-fl}

@@ -28,7 +28,7 @@ claims:
     for_each: [dataset]
     at_least: 0
   - text: They train a better model than supervised training on 100 documents
-    short: They beat supervised training
+    short: 18 words beat supervised training
     of: {method: ge-fl}
     against: {method: supervised}
     for_each: [dataset]

@@ -4,7 +4,7 @@ description: >
   Table 1's splits with m = 20, the paper's count weighting and a prior variance of 0.1. We chose
   these settings with the paper's numbers in view: among four variants on one split, they gave the
   paper's order of the methods on 20 Newsgroups. Baseline 1 gives a tie to the class with most
-  words, which we also tried with the paper's numbers in view.
+  words, which we also chose with the paper's numbers in view.
 order: 1.5
 
 settings: {frequency_threshold: 20, weighting: count, variance: 0.1, ties: most-words}

@@ -46,7 +46,7 @@ claims:
     at_least: 3.2
     at_most: 4.2
   - text: The annotators' mean accuracies are within 3 points of the published ones
-    short: They are as accurate as the paper's
+    short: Annotators are as accurate as the paper's
     paper: 0.95, 0.93, 0.92
     of: {}
     against: paper

@@ -27,14 +27,14 @@ views:
 
 claims:
   - text: Uncertainty sampling beats random documents (mean over the tasks and the curve)
-    short: It beats random documents
+    short: Uncertainty sampling beats random documents
     paper: superior
     of: {strategy: uncertain-documents}
     against: {strategy: random-documents}
     for_each: [method]
     at_least: 0
   - text: It beats them on each task, with the study's 100 documents and entropy regularization
-    short: It beats them at 100 documents
+    short: Uncertainty sampling leads at 100 documents
     paper: superior
     where: {labelled: 100, method: entropy-regularization}
     of: {strategy: uncertain-documents}

@@ -96,6 +96,22 @@ def test_answers_teach_every_kind_of_trainer_and_are_marked_as_simulated(run, co
     assert "simulated" in (tmp_path / "out/small/small.md").read_text()
 
 
+def test_a_trainer_with_no_answer_yet_guesses(run, config):
+    methods = [
+        "ge-fl",
+        "logistic",
+        "entropy-regularization",
+        "svm",
+        "naive-bayes",
+        "em",
+        "boosting",
+    ]
+    settings = {"strategy": "random-documents", "minutes": 0}
+    views = [{"kind": "figure", "x": "method", "panels": []}]
+    rows = run(config(trials=1, settings=settings, methods=methods, views=views))
+    assert rows.method.tolist() == methods and rows.accuracy.between(0.1, 0.4).all()
+
+
 @pytest.mark.parametrize(
     ("method", "message"),
     [

@@ -77,7 +77,7 @@ def _draw(results: Results, rows: pd.DataFrame, view: View) -> Figure:
     )
     styles, label = _styles(rows, view), results.presentation.label
 
-    panels = list(rows.groupby(view.panels, sort=False))
+    panels = list(rows.groupby(view.panels, sort=False)) if view.panels else [(("",), rows)]
     n_columns = min(3, len(panels))
     n_rows = math.ceil(len(panels) / n_columns)
     size = {1: (6.8, 4.8), 2: (9, 4.4)}.get(len(panels), (10.2, 2.7 * n_rows + 0.9))

@@ -78,6 +78,8 @@ def svm(task: Task, settings: Supervised) -> Predictor:
     """A linear SVM on tf-idf. Its probabilities only rank the classes."""
     from sklearn.svm import LinearSVC  # It is slow to import.
 
+    if not len(task.labelled.rows):
+        return _no_label(task)
     represent, model = tf_idf(task), LinearSVC(C=settings.c, random_state=task.seed)
     features = represent(task.pool.counts[task.labelled.rows])
     return _supervised(task, model, features, lambda documents: represent(documents.counts))
@@ -88,6 +90,8 @@ def logistic_on_embeddings(task: Task, settings: OnEmbeddings) -> Predictor:
     """Embeddings are centred and brought back to unit length, since raw ones lie close together."""
     from sklearn.linear_model import LogisticRegression
 
+    if not len(task.labelled.rows):
+        return _no_label(task)
     encoder = load_encoder(settings.encoder)
     vectors = embed([task.pool.texts[row] for row in task.labelled.rows], encoder)
     centre = vectors.mean(axis=0)
@@ -97,6 +101,12 @@ def logistic_on_embeddings(task: Task, settings: OnEmbeddings) -> Predictor:
         unit_length(vectors - centre),
         lambda documents: unit_length(embed(documents.texts, encoder) - centre),
     )
+
+
+def _no_label(task: Task) -> Predictor:
+    """All classes are equally likely until an annotator has labelled a document."""
+    n_classes = len(task.pool.classes)
+    return lambda documents: np.full((len(documents.rows), n_classes), 1 / n_classes)
 
 
 def _supervised(
