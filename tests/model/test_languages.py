@@ -141,10 +141,11 @@ def test_an_emoji_that_was_answered_is_not_suggested_again():
     assert "😂" not in [word.word for word in suggestions.words(9, answered=["😂"])]
 
 
-def test_long_documents_are_not_judged_by_their_openings(encoder, tickets, keywords):
+def test_long_documents_are_not_judged_by_their_openings(encoder, tickets):
+    names = {"account": "authorisation", "billing": "finances", "delivery": "logistics"}
     rng = np.random.default_rng(0)
     texts, labels = map(np.array, tickets)
-    truth = np.repeat(sorted(keywords), 6)
+    truth = np.repeat(sorted(names), 8)
     reports = [
         " ".join(
             [
@@ -154,5 +155,5 @@ def test_long_documents_are_not_judged_by_their_openings(encoder, tickets, keywo
         )
         for name in truth
     ]
-    training = train(reports, words_from_mapping(keywords), encoder=encoder)
-    assert np.mean(training.predictions.labels() == truth) > 0.9
+    training = train(reports, words_from_mapping(list(names.values())), encoder=encoder)
+    assert np.mean(training.predictions.labels() == np.repeat(list(names.values()), 8)) > 0.9

@@ -82,6 +82,14 @@ def test_a_version_2_model_keeps_its_predictions(encoder, tmp_path, monkeypatch,
         assert probabilities == pytest.approx(np.array(FROZEN["version 2"]), abs=ACROSS_CPUS)
 
 
+def test_a_version_3_model_keeps_its_predictions(encoder):
+    """It reads excerpts of the long text, cannot read the Italian one, and knows the last label."""
+    predictions = load_model(FIXTURES / "model-v3.gefl").predict(FROZEN["texts"])
+    expected = np.array(FROZEN["version 3"])
+    assert predictions.probabilities == pytest.approx(expected, abs=ACROSS_CPUS)
+    assert (predictions.foreign.tolist(), predictions.confidence[-1]) == ([3], 1)
+
+
 def test_a_large_corpus_gives_a_model_that_needs_no_encoder(
     tickets, keywords, encoder, monkeypatch
 ):
