@@ -1,7 +1,7 @@
 """All that is worked out from the documents once, however often the keywords change."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,15 +11,18 @@ from gefl.encoder.choice import AUTO, choose_encoder
 from gefl.encoder.runtime import Embed
 from gefl.keywords.index import TextIndex
 from gefl.keywords.patterns import Patterns
+from gefl.keywords.spelling import AUTO_LANGUAGE, NO_LANGUAGE
 from gefl.methods.sample import Sample, fingerprints_of
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array, Matrix
 from gefl.text import stop_words
 from gefl.text.boilerplate import without_boilerplate
 from gefl.text.digests import text_digest
-from gefl.text.languages import LanguageMix, detect_languages, survey_languages
+from gefl.text.languages import LanguageMix, detect_languages, survey_languages, taught_languages
 from gefl.text.profile import Profile, profile_of
 from gefl.text.vocabulary import TextSettings, Vocabulary
+
+_DOCUMENTS_TO_ASK = 2_000
 
 
 class PreparedCorpus:
@@ -52,6 +55,19 @@ class PreparedCorpus:
         new = [row for row in wanted if row not in known]
         known.update(zip(new, detect_languages(self.index.texts[row] for row in new), strict=True))
         return [known[row] for row in wanted]
+
+    def with_language(self, words: Words) -> Words:
+        """The words in the language that they name, or else in that of the documents.
+
+        Of several, it is the commonest whose documents hold the keywords as they were typed.
+        """
+        languages = self.languages.notable
+        if len(languages) > 1 and words.language == AUTO_LANGUAGE:
+            rows = self.sample.rows[:_DOCUMENTS_TO_ASK]
+            holders = self.index.rows_with(replace(words, language=NO_LANGUAGE).patterns)
+            taught = taught_languages(self.languages_of(rows), np.isin(rows, holders))
+            languages = [name for name in languages if name in taught] or languages
+        return words.for_language(languages[0])
 
     @cached_property
     def profile(self) -> Profile | None:
@@ -86,7 +102,7 @@ class PreparedCorpus:
 
     def counted(self, words: Words | None) -> "CountedTexts":
         """The counts, with a column for each of these keywords that occurs."""
-        patterns = words.for_language(self.languages.main).patterns if words else Patterns()
+        patterns = self.with_language(words).patterns if words else Patterns()
         return CountedTexts(*self.index.count(self.settings, patterns), self)
 
     def _sample(self, marks: Array | int = 0) -> Sample:

@@ -131,7 +131,7 @@ class Training:
 
     @property
     def languages(self) -> LanguageMix:
-        """The documents' languages, led by the one that the words file names, if it does."""
+        """The documents' languages, led by that of the keywords."""
         return self.counted.corpus.languages.led_by(self.model.words.language)
 
     @cached_property
@@ -234,7 +234,7 @@ def train_on_counts(
         multi_label: Give a document any number of classes. Its label joins them with |.
         recipe: The stages and constants of 'auto'.
     """
-    words = replace(words, literal=False).for_language(counted.corpus.languages.main)
+    words = counted.corpus.with_language(replace(words, literal=False))
     is_plain = method_named(method).is_plain
     if is_plain and encoder not in (AUTO, NO_ENCODER):
         raise GeflError("The paper's method uses no encoder. Leave out --encoder or --method.")

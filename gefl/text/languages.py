@@ -39,7 +39,7 @@ _SURE = 0.6
 _CHARACTERS = 300
 _SURVEY_SIZE = 2_000
 _NOTABLE_SHARE = 0.05
-_USUAL_COVERAGE = 0.5
+_LEAST_RELATIVE_COVERAGE = 0.25
 _ENOUGH_TO_LEARN_FROM = 10
 
 
@@ -55,7 +55,7 @@ class LanguageMix:
 
     @property
     def main(self) -> str:
-        """The first language: the commonest, unless the user has named another."""
+        """The first language: the commonest, unless the mix is `led_by` another."""
         return next(iter(self.shares))
 
     @property
@@ -65,7 +65,7 @@ class LanguageMix:
         return [name for name, share in self.shares.items() if share >= least]
 
     def led_by(self, language: str) -> "LanguageMix":
-        """The mix, if the user says that the documents are in `language`, or names none."""
+        """The mix with `language` first. One that was not detected overrules the detector."""
         if language not in ISO_CODES:
             return self
         if language not in self.notable:
@@ -99,22 +99,30 @@ def survey_languages(texts: Iterable[str]) -> LanguageMix:
 def taught_languages(languages: Sequence[str], has_keyword: Array) -> list[str]:
     """The languages that the keywords can teach a model, commonest first.
 
-    Such a language has more than a handful of documents, and they hold a keyword at least half as
-    often as documents do on the whole. A borrowed word, such as 'privacy' in Italian, is too rare.
+    Such a language has more than a handful of documents, and they hold a keyword at least a
+    quarter as often as those of the best-covered language. A borrowed word, such as 'privacy' in
+    Italian, is too rare for that. With no keywords at all, every notable language counts.
 
     Args:
         languages: The language of each document, which may be `UNKNOWN`.
         has_keyword: (documents,) Whether each holds a keyword.
     """
     sizes, covered = Counter(filter(None, languages)), Counter(compress(languages, has_keyword))
-    coverage = sum(covered[name] for name in sizes) / max(sizes.total(), 1)
-    least_size = _NOTABLE_SHARE * sizes.total()
-    if coverage:
-        least_size = min(least_size, _ENOUGH_TO_LEARN_FROM)
+    notable_size = _NOTABLE_SHARE * sizes.total()
+    # The best coverage is taken two standard errors low, so that a few chance matches set no bar.
+    lower_bounds = (
+        (covered[name] - 2 * covered[name] ** 0.5) / size
+        for name, size in sizes.items()
+        if size >= notable_size
+    )
+    least_coverage = _LEAST_RELATIVE_COVERAGE * max([0, *lower_bounds])
+    if not any(covered[name] for name in sizes):
+        return [name for name, size in sizes.most_common() if size >= notable_size]
     return [
         name
         for name, size in sizes.most_common()
-        if size >= least_size and covered[name] >= _USUAL_COVERAGE * coverage * size
+        if size >= min(notable_size, _ENOUGH_TO_LEARN_FROM)
+        and covered[name] > least_coverage * size
     ]
 
 

@@ -45,7 +45,7 @@ KEPT = Path(os.environ.get("PEERS_ANSWERS", "scratch/peers")).resolve()
 _ENCODED = 40
 
 
-class Task(NamedTuple):
+class KeywordTask(NamedTuple):
     name: str
     texts: list[str]
     """In a seeded random order, so that the first of them are a sample."""
@@ -53,7 +53,7 @@ class Task(NamedTuple):
     words: dict[str, list[str]]
 
 
-class Answer(NamedTuple):
+class TimedOutput(NamedTuple):
     seconds: float
     cpu_seconds: float
     output: list[Any]
@@ -106,14 +106,14 @@ def encoder(folder: Path) -> Rows:
     }
 
 
-def _compared(task: Task, theirs: Answer, ours: Answer) -> list[float]:
+def _compared(task: KeywordTask, theirs: TimedOutput, ours: TimedOutput) -> list[float]:
     size = len(theirs.output)
     accuracies = [np.mean(task.truth[:size] == side.output[:size]) for side in (theirs, ours)]
     times = [1000 * seconds / len(side.output) for side in (theirs, ours) for seconds in side[:2]]
     return [size, *accuracies, *times]
 
 
-def _default_recipe(task: Task, folder: Path) -> tuple[Answer, dict[str, str]]:
+def _default_recipe(task: KeywordTask, folder: Path) -> tuple[TimedOutput, dict[str, str]]:
     """Whole processes: `train`, then `predict`. Also their times, and a second training's."""
     pl.DataFrame({"text": task.texts}).write_csv(folder / "task.csv")
     words = BUNDLED / "words" / f"{task.name}.yaml"
@@ -130,24 +130,24 @@ def _default_recipe(task: Task, folder: Path) -> tuple[Answer, dict[str, str]]:
     labels = pl.read_csv(folder / "labels.csv")["label"]
     seconds = sum(each.seconds for each in costs)
     times = dict(zip(("train", "predict", "train again"), map(str, [*costs, again]), strict=True))
-    return Answer(seconds, cpu_seconds, [numbers.get(label, -1) for label in labels]), times
+    return TimedOutput(seconds, cpu_seconds, [numbers.get(label, -1) for label in labels]), times
 
 
-def _answers(peer: str, tasks: Sequence[Task], folder: Path) -> Iterator[Answer]:
+def _answers(peer: str, tasks: Sequence[KeywordTask], folder: Path) -> Iterator[TimedOutput]:
     requests = [_requests(peer, task) for task in tasks]
     answers = iter(_ask(list(chain(*requests)), KEPT, folder))
     for own in requests:
         seconds, cpu_seconds, outputs = zip(*islice(answers, len(own)), strict=True)
-        yield Answer(sum(seconds), sum(cpu_seconds), list(chain(*outputs)))
+        yield TimedOutput(sum(seconds), sum(cpu_seconds), list(chain(*outputs)))
 
 
-def _task(name: str) -> Task:
+def _task(name: str) -> KeywordTask:
     corpus = load_corpus(name)
     words = yaml.safe_load((BUNDLED / "words" / f"{name}.yaml").read_bytes())
     order = np.random.default_rng(0).permutation(len(corpus.documents))
     documents = [corpus.documents[row] for row in order]
     truth = np.array([list(words).index(document.label) for document in documents])
-    return Task(name, [document.text for document in documents], truth, words)
+    return KeywordTask(name, [document.text for document in documents], truth, words)
 
 
 def _spoken(name: str) -> str:
@@ -155,7 +155,7 @@ def _spoken(name: str) -> str:
     return re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", name).lower()
 
 
-def _requests(peer: str, task: Task) -> list[dict[str, Any]]:
+def _requests(peer: str, task: KeywordTask) -> list[dict[str, Any]]:
     """The NLI pipeline gets one for each document, so that its sample can grow."""
     if peer == "NLI":
         size = max(NLI_SAMPLES[task.name], int(os.environ.get("NLI_DOCUMENTS", 0)))
@@ -166,7 +166,7 @@ def _requests(peer: str, task: Task) -> list[dict[str, Any]]:
     return [{"peer": peer, "texts": texts, "words": words, **PEERS[peer]} for texts in samples]
 
 
-def _ask(requests: Sequence[dict[str, Any]], kept: Path, folder: Path) -> list[Answer]:
+def _ask(requests: Sequence[dict[str, Any]], kept: Path, folder: Path) -> list[TimedOutput]:
     """Only the requests with no answer in `kept` are run."""
     answers = [kept / f"{request['peer']}-{digest(request)[:16]}.json" for request in requests]
     files = []
@@ -180,4 +180,4 @@ def _ask(requests: Sequence[dict[str, Any]], kept: Path, folder: Path) -> list[A
         one_thread = os.environ | {"OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
         command = [python, Path(__file__).with_name("zero_shot_peer.py"), *files]
         subprocess.run(command, env=one_thread, stdout=sys.stderr, check=True)
-    return [Answer(*json.loads(answer.read_text())) for answer in answers]
+    return [TimedOutput(*json.loads(answer.read_text())) for answer in answers]

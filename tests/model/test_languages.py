@@ -12,7 +12,7 @@ from gefl.model.model_file import load_model, save_model
 from gefl.model.suggestions import Suggestions
 from gefl.model.training import count_texts, train
 from gefl.supervision.words import words_from_mapping
-from gefl.text.languages import survey_languages
+from gefl.text.languages import survey_languages, taught_languages
 
 SPANISH = {
     "billing": [
@@ -126,6 +126,18 @@ def test_a_language_that_cannot_be_read_gets_no_label_and_a_note(
     assert "English (80%) and Spanish (20%)" in report
     assert "40 documents are not in English" in report
     assert "40 documents are not in English" in predicted.stderr
+
+
+def test_the_keywords_language_leads_even_where_it_is_the_rarer(tickets, keywords):
+    texts = [f"{TEXTS[0]}, con un error", *TEXTS[1:], *tickets[0][:35]]
+    training = train(texts, words_from_mapping(keywords))
+    assert (training.model.words.language, training.model.languages) == ("english", ("english",))
+    assert training.foreign == 40
+
+
+def test_a_chance_match_in_a_rare_language_does_not_oust_the_main_one():
+    languages = ["english"] * 1900 + ["spanish"] * 100
+    assert "english" in taught_languages(languages, np.isin(np.arange(2000), [0, 1, 1999]))
 
 
 def test_keywords_in_each_language_need_no_encoder(mixed, keywords):
