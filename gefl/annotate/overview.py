@@ -63,6 +63,8 @@ class Overview:
         self.labels = np.array(self.predictions.labels(), dtype=object)
         self.confidence = self.predictions.confidence
         self.alarms, self.warnings = list(model_alarms(training)), list(keywords.warnings)
+        if foreign := len(self.predictions.foreign):
+            self.warnings.append(training.model.describe_foreign(foreign))
         self._figures: Json = {
             "classes": self._classes(keywords.class_coverage),
             "coverage": keywords.coverage,

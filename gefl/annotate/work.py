@@ -31,7 +31,6 @@ from gefl.annotate.word_queue import WordQueue
 from gefl.annotate.wording import describe, describe_lost
 from gefl.encoder.embeddings import NO_ENCODER
 from gefl.supervision.knowledge import SEPARATOR
-from gefl.supervision.words import Words
 from gefl.support.cache import digest
 from gefl.support.errors import GeflError
 from gefl.support.spreadsheet import TableFormat
@@ -65,6 +64,7 @@ class WorkSession:
         self._review = Review(collection, self._model.counted, options.multi_label)
         self._word = lru_cache(64)(self._review.word)
         self._labels_in = lru_cache(1)(lambda s: GivenLabels(s, collection, options.multi_label))
+        self._language = lru_cache(1)(self._find_language)
         self._topics = TopicGroups(self._model)
         self._audit = LiveAudit(collection, options.multi_label)
         self._model.start(
@@ -103,7 +103,7 @@ class WorkSession:
             "words_file": str(self._store.words_path),
             "multi_label": self._multi_label,
             "classes": _classes(saved),
-            "suggested": word and [self._word(word, self._language(words))],
+            "suggested": word and [self._word(word, self._language(saved))],
             "labelled": len(given.usable),
             "last_action": self._action(history.last_action),
             "undone": self._action(saved.undone[-1] if saved.undone else None),
@@ -117,7 +117,7 @@ class WorkSession:
 
     def words(self, text: str) -> list[Json]:
         """Typed words in context."""
-        language = self._language(self._store.read().words)
+        language = self._language(self._store.read())
         return [self._word(word, language) for word in typed_names(text)]
 
     def topics(self, label: str = "") -> Json:
@@ -185,9 +185,9 @@ class WorkSession:
         self._model.request(saved.words, given.training, given.sampled)
         return saved, given
 
-    def _language(self, words: Words) -> str:
-        """Whose inflections a keyword covers: the words file's, or else the documents'."""
-        return words.for_language(self._model.counted.corpus.languages.main).language
+    def _find_language(self, saved: Saved) -> str:
+        """The language whose inflections a keyword covers, as training decides it."""
+        return self._model.counted.corpus.with_language(saved.words).language
 
     def _given(self) -> GivenLabels:
         return self._labels_in(self._store.read())
@@ -199,7 +199,7 @@ class WorkSession:
 
     def _question(self, entry: Entry) -> Json:
         """The words or the document that an action answered. It is empty for other actions."""
-        words, language = [], self._language(self._store.read().words)
+        words, language = [], self._language(self._store.read())
         for change in entry.changes:
             match change:
                 case DocumentLabelled(key, source=source):

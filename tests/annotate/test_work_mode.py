@@ -141,6 +141,13 @@ def test_the_page_names_the_language_and_matches_its_inflections(open_page):
     assert get(client, "words", text="cobrar")[0]["documents"] == 9
 
 
+def test_the_page_says_that_documents_in_another_language_get_no_label(open_page, tickets):
+    texts = [row["text"] for row in table_of(tickets.read_text())][:200]
+    texts += [f"Il pacco numero {n} non è ancora arrivato e nessuno mi risponde" for n in range(30)]
+    warnings = settled(open_page(texts=texts, method="auto"))["warnings"]
+    assert any("not in English" in warning for warning in warnings)
+
+
 def test_an_audit_takes_the_place_of_guesses_at_the_accuracy(open_page, monkeypatch):
     monkeypatch.setattr("gefl.annotate.overview.model_alarms", lambda training: ["A guess."])
     client = open_page()
