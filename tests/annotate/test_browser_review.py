@@ -3,6 +3,7 @@
 import csv
 import re
 import threading
+import time
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -176,6 +177,19 @@ def test_ticks_stay_through_a_refit_and_only_a_confirmation_saves_them(page, pre
     page.keyboard.press("Enter")
     answers = [row["your_answer"] for row in downloaded(page, "Labelled documents")]
     assert list(filter(None, answers)) == ["account"]
+
+
+def test_a_double_press_of_enter_confirms_one_document(page, press, open_work):
+    open_work(multi_label=True)
+    page.locator("#classes h3").get_by_text("billing").click()
+    expect(page.locator("#verdict")).to_contain_text("· 1 of")
+    browser, now = page.context.new_cdp_session(page), time.time()
+    for seconds in (now, now + 0.2):  # The key events carry these times, however slow the test is.
+        event = {"type": "rawKeyDown", "key": "Enter", "code": "Enter", "timestamp": seconds}
+        browser.send("Input.dispatchKeyEvent", event)
+        expect(page.locator("#verdict")).to_contain_text("· 2 of")
+    press("ArrowRight")
+    assert sum(bool(row["label"]) for row in downloaded(page, "Labelled documents")) == 1
 
 
 def test_only_documents_that_are_answered_in_turn_count_as_sampled(page, press, open_work):
