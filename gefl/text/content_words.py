@@ -30,7 +30,8 @@ def content_words(terms: Sequence[str], texts: Sequence[str], languages: Sequenc
     ]
     if any(map(is_unspaced, terms)):
         words = _unspaced_words(texts)
-        is_content = np.logical_and(is_content, [t in words or not is_unspaced(t) for t in terms])
+        is_whole = [term in words or not is_unspaced(term) for term in terms]
+        return np.logical_and(is_content, is_whole)
     return np.array(is_content, bool)
 
 
