@@ -76,7 +76,7 @@ export function answer(step, { hides = true } = {}) {
   const isAhead = queued > finished;
   if (isAhead && lastHides) return;
   if (performance.now() - keysMovedAt < NOTICING_MS) {
-    return showAlert("The classes have just changed, so that key did nothing. Check it, and go on.");
+    return showAlert("The classes have just changed, so that key did nothing. Look again.");
   }
   perform((earlierSucceeded) => (earlierSucceeded || !isAhead) && step(), { hides });
 }
