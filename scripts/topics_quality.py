@@ -16,7 +16,8 @@ from sklearn.preprocessing import normalize
 from tabulate import tabulate
 
 from gefl.corpora.documents import DocumentSource, read_documents
-from gefl.encoder.embeddings import AUTO, choose_encoder, embed
+from gefl.encoder.choice import AUTO, choose_encoder
+from gefl.encoder.embeddings import embed
 from gefl.model.topics import find_topics
 from gefl.model.training import count_texts, train_on_counts
 from gefl.render.topics_report import topics_words_file

@@ -82,16 +82,24 @@ class PreparedCorpus:
     @cached_property
     def sample(self) -> Sample:
         """The documents that the default recipe learns from, before any keyword is known."""
-        return self._sample()
+        return self._sample(stop_words.of(*self.languages.notable))
 
-    def sample_for(self, counts: Matrix, keywords: Array) -> Sample:
-        """A sample in which no document stands for one that has other `keywords`, by column."""
+    def sample_for(self, counts: Matrix, keywords: Array, languages: LanguageMix) -> Sample:
+        """A sample in which no document stands for one that has other keywords.
+
+        Args:
+            counts: (documents, terms) counts that include the keywords.
+            keywords: The keywords' columns.
+            languages: Whose stop words count for less. A words file can overrule the detector.
+        """
+        function_words = stop_words.of(*languages.notable)
         marks = fingerprints_of(counts, np.isin(np.arange(counts.shape[1]), keywords))
         for sample in filter(None, [self.sample, self._last_sample]):
             originals = sample.rows[sample.place_of_row[sample.variants]]
-            if np.array_equal(marks[sample.variants], marks[originals]):
+            has_true_copies = np.array_equal(marks[sample.variants], marks[originals])
+            if has_true_copies and sample.function_words == function_words:
                 return sample
-        self._last_sample = self._sample(marks)
+        self._last_sample = self._sample(function_words, marks)
         return self._last_sample
 
     def with_boilerplate(self, passages: tuple[str, ...]) -> "PreparedCorpus":
@@ -105,9 +113,8 @@ class PreparedCorpus:
         patterns = self.with_language(words).patterns if words else Patterns()
         return CountedTexts(*self.index.count(self.settings, patterns), self)
 
-    def _sample(self, marks: Array | int = 0) -> Sample:
+    def _sample(self, function_words: frozenset[str], marks: Array | int = 0) -> Sample:
         vocabulary, counts = self.index.count(self.settings, Patterns())
-        function_words = stop_words.of(*self.languages.notable)
         return Sample.of(self.index.texts, vocabulary, counts, function_words, marks)
 
 

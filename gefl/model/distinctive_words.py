@@ -9,7 +9,8 @@ import polars as pl
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from gefl.encoder.embeddings import Embed, embed
+from gefl.encoder.embeddings import embed
+from gefl.encoder.runtime import Embed
 from gefl.keywords.spelling import word_families
 from gefl.methods.sample import Sample
 from gefl.support.arrays import Array, Matrix

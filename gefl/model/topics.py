@@ -19,7 +19,8 @@ from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
-from gefl.encoder.embeddings import AUTO, Embed, choose_encoder
+from gefl.encoder.choice import AUTO, choose_encoder
+from gefl.encoder.runtime import Embed
 from gefl.methods.sample import Sample
 from gefl.model.distinctive_words import distinctive_words
 from gefl.model.typical import typical_rows

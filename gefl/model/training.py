@@ -264,7 +264,7 @@ def _readable_sample(
     Only a multilingual encoder carries keywords over into another language. Without one, the
     documents of a language with no keywords would all be taken for one class, so they are left out.
     """
-    sample = counted.corpus.sample_for(counted.counts, keywords)
+    sample = counted.corpus.sample_for(counted.counts, keywords, mix)
     if encoder and reads_any_language(encoder):
         common = (name for name, share in mix.shares.items() if share >= _LEAST_LANGUAGE_SHARE)
         return sample, tuple(common)

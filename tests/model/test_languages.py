@@ -10,7 +10,7 @@ from gefl.encoder.choice import default_encoder_for
 from gefl.encoder.runtime import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from gefl.model.model_file import load_model, save_model
 from gefl.model.suggestions import Suggestions
-from gefl.model.training import count_texts, train
+from gefl.model.training import count_texts, train, train_on_counts
 from gefl.supervision.words import words_from_mapping
 from gefl.text.languages import survey_languages, taught_languages
 
@@ -169,3 +169,14 @@ def test_long_documents_are_not_judged_by_their_openings(encoder, tickets):
     ]
     training = train(reports, words_from_mapping(list(names.values())), encoder=encoder)
     assert np.mean(training.predictions.labels() == np.repeat(list(names.values()), 8)) > 0.9
+
+
+def test_a_named_language_decides_the_stop_words():
+    counted = count_texts(TEXTS, None)
+
+    def stop_words(**language):
+        words = words_from_mapping(WORDS | language)
+        return train_on_counts(counted, words, encoder="none").features.sample.function_words
+
+    assert "pero" in stop_words() and "avec" not in stop_words()
+    assert "avec" in stop_words(language="french") and "pero" not in stop_words(language="french")
