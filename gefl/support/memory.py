@@ -7,8 +7,8 @@ import sys
 _LEAST_BYTES = 900 * 2**20  # The libraries alone map nearly this much.
 _FRUGAL_SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "2",
-    "POLARS_MAX_THREADS": "2",
+    "OMP_NUM_THREADS": "1",
+    "POLARS_MAX_THREADS": "1",
     # This one is for polars' allocator.
     "_RJEM_MALLOC_CONF": "background_thread:false,narenas:1,retain:false",
 }
@@ -17,8 +17,8 @@ _FRUGAL_SETTINGS = {
 def fit_address_space() -> None:
     """Under a limit, keep the libraries from reserving more than they use. Call before they load.
 
-    Left alone they reserve over 100 MB for each thread, and OpenBLAS retries for ever when it
-    is refused its buffer.
+    Each thread reserves over 100 MB, so they get only one. OpenBLAS would also retry for ever if
+    it were refused its buffer later.
     """
     if (limit := _address_space_limit()) is None:
         return
