@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from gefl.annotate.collection import Collection
 from gefl.annotate.overview import KeywordFacts, Overview
-from gefl.encoder.embeddings import AUTO, NO_ENCODER, Embed, choose_encoder
+from gefl.encoder.choice import AUTO, NO_ENCODER, choose_encoder
+from gefl.encoder.runtime import Embed
 from gefl.methods.registry import DEFAULT_METHOD, method_named
 from gefl.model.training import Training, count_texts, train_on_counts
 from gefl.supervision.words import Words

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from gefl.annotate.live_model import LiveModel
 from gefl.annotate.server import Json
-from gefl.encoder.embeddings import Embed
+from gefl.encoder.runtime import Embed
 from gefl.model.topics import Topic, find_topics
 from gefl.support.terminal import excerpt
 

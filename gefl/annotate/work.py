@@ -29,7 +29,7 @@ from gefl.annotate.server import Json, create_app
 from gefl.annotate.topic_groups import TopicGroups
 from gefl.annotate.word_queue import WordQueue
 from gefl.annotate.wording import describe, describe_lost
-from gefl.encoder.embeddings import NO_ENCODER
+from gefl.encoder.choice import NO_ENCODER
 from gefl.supervision.knowledge import SEPARATOR
 from gefl.support.cache import digest
 from gefl.support.errors import GeflError

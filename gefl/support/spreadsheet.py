@@ -24,8 +24,8 @@ TableFormat = Literal["csv", "xlsx", "parquet", "jsonl", "stream"]
 """A stream is CSV for another program: written as it comes, and never with a byte-order mark."""
 
 _DECIMALS = 6
-_FORMULA = r"^\s*[=+\-@]"
-_PROTECTED = re.compile(r"'\s*[=+\-@]")
+_FORMULA = r"^[\s\x00-\x1f]*[=+\-@]"
+_PROTECTED = re.compile(r"'[\s\x00-\x1f]*[=+\-@]")
 _NO_FORMULA = r"""(?x) ^\s* (?:
     [+-] \p{Sc}? \s? [.,]?\d [\d.,'\s]* (?: [eE][+-]?\d+ | [%\p{Sc}] )?    # an amount
     | \+ [\d()./-]* [\d)] \s+ [\d(] [\d\s()./-]*    # a telephone number: its space is no operator
@@ -55,7 +55,7 @@ def write_table(
             other formats text is typed as text, and a list may also hold numbers and dates.
     """
     if table_format == "stream":
-        file.writelines(_csv_blocks(parts))
+        file.writelines(_csv_blocks(parts, CONTROL_CHARACTER))  # It may reach a terminal.
     elif table_format == "jsonl":
         file.writelines(_frame(part).write_ndjson().encode() for part in parts)
     else:
@@ -85,9 +85,14 @@ def table_bytes(columns: Columns, table_format: TableFormat = "csv") -> bytes:
     return file.getvalue()
 
 
-def inert(texts: list[str]) -> pl.Series:
-    """Cells for a CSV file. A spreadsheet reads one that starts with an apostrophe as text."""
-    cell = pl.first().str.replace_all(CONTROL_CHARACTER, "\ufffd")
+def inert(texts: list[str], unwanted: str = CONTROL_CHARACTER) -> pl.Series:
+    """Cells for a CSV file. A spreadsheet reads one that starts with an apostrophe as text.
+
+    Args:
+        texts: The cells.
+        unwanted: A pattern for the characters that become U+FFFD.
+    """
+    cell = pl.first().str.replace_all(unwanted, "\ufffd")
     is_formula = cell.str.contains(_FORMULA) & ~cell.str.contains(_NO_FORMULA)
     safe = pl.when(is_formula).then(pl.lit("'") + cell).when(cell != "").then(cell)
     return pl.Series(texts, dtype=pl.String).to_frame().select(safe).to_series()
@@ -104,11 +109,12 @@ def as_typed(cells: Iterable[str]) -> list[str]:
     return [cell[1:] if "'" in cell and _PROTECTED.match(cell) else cell for cell in cells]
 
 
-def _csv_blocks(parts: Iterable[Columns]) -> Iterator[bytes]:
+def _csv_blocks(parts: Iterable[Columns], unwanted: str) -> Iterator[bytes]:
     for number, part in enumerate(parts):
         if not number:
             yield _csv([inert([heading]) for heading in part])
-        yield _csv([inert(c) if isinstance(c, list) else pl.Series(c) for c in part.values()])
+        cells = part.values()
+        yield _csv([inert(c, unwanted) if isinstance(c, list) else pl.Series(c) for c in cells])
 
 
 def _csv(columns: list[pl.Series]) -> bytes:
@@ -121,7 +127,7 @@ def _draft_csv(parts: Iterable[Columns], draft: Path) -> bytes:
     """Excel needs a byte-order mark to read UTF-8. Plain ASCII goes without, for other programs."""
     is_ascii = True
     with draft.open("wb") as file:
-        for block in _csv_blocks(parts):
+        for block in _csv_blocks(parts, unwanted=r"\x00"):
             is_ascii = is_ascii and block.isascii()
             file.write(block)
     return b"" if is_ascii else codecs.BOM_UTF8

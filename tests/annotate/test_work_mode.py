@@ -93,6 +93,7 @@ def test_training_on_the_download_gives_the_pages_model(open_page, gefl, tickets
     header, *rows = csv.reader(tickets.read_text().splitlines()[:121])
     column = header.index("text")
     texts = [f"{'@-=+'[number % 4]}{row[column]}" for number, row in enumerate(rows)]
+    texts[:2] = f"{texts[0]} It\x92s late.", f"\x1b{texts[1]}"  # Exports have control characters.
     client = open_page(texts=texts + texts[:3], method="auto")
     for row, source in enumerate(["sampled"] * 6 + ["picked", "picked", "audit"]):
         label(client, row, rows[row][header.index("label")], source=source)
