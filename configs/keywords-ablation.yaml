@@ -1,6 +1,6 @@
 title: The default recipe, less one stage at a time
 description: >
-  Six short-text tasks and two older ones, and one class of Chinese headlines against a catch-all.
+  Nine tasks, and one class of Chinese headlines against a catch-all.
   Each is fitted without labels and scored on the same documents.
 order: 24
 
@@ -11,6 +11,7 @@ datasets:
   cfpb: {words_file: words/cfpb.yaml}
   trec: {words_file: words/trec.yaml}
   tweet-emotion: {words_file: words/tweet-emotion.yaml}
+  crisis: {words_file: words/crisis.yaml}
   sms: {corpus: sms-spam, words_file: words/sms.yaml}
   ag-names: {corpus: ag-news, words_file: words/ag-names.yaml}
   webkb-uneven-words: {corpus: webkb, words_file: words/webkb-uneven.yaml}
@@ -25,7 +26,6 @@ methods:
   auto:
   no-latent-start: {without: latent_start}
   no-names: {without: names}
-  no-even-classes: {without: even_classes}
   no-self-training: {without: self_training}
   no-votes: {without: votes}
   no-discriminant: {without: discriminant}

@@ -1,6 +1,6 @@
 title: The keyword tasks under stress
 description: >
-  Three random draws of each hardship: class sizes skewed 20:1, only 300 documents, one keyword for
+  Three random draws of 3,000 documents and of each hardship: class sizes skewed 20:1, only 300 documents, one keyword for
   each class, one keyword in ten under a wrong class, and a third of the documents from no listed
   class with a catch-all. The tasks are those with several keywords for each class. words-only is
   the default recipe with no encoder.
@@ -8,6 +8,7 @@ order: 23
 
 settings:
   split: none
+  sample: 3000
   sweep:
     stress: [skewed, 300-documents, one-keyword, wrong-keywords, catch-all]
     stress_draw: [0, 1, 2]
@@ -26,6 +27,7 @@ datasets:
 methods:
   ge-fl: {trainer: gefl-train, recipe: ge-fl}
   words-only: {trainer: gefl-train, encoder: none}
+  auto: {trainer: gefl-train}
 
 views:
   - {rows: [stress]}
@@ -34,12 +36,12 @@ views:
 
 claims:
   - text: In each case the default recipe is on average no worse than plain GE-FL (accuracy)
-    of: {method: words-only}
+    of: {method: auto}
     against: {method: ge-fl}
     for_each: [stress]
     at_least: 0
   - text: In each case the default recipe is on average no worse than plain GE-FL (macro-F1)
-    of: {method: words-only}
+    of: {method: auto}
     against: {method: ge-fl}
     for_each: [stress]
     at_least: 0

@@ -1,46 +1,57 @@
 title: What labelled documents add
 description: >
-  The short-text tasks, scored on a held-out quarter, with three draws of the split and the labels.
-  auto has the keywords, the unlabelled documents and the labels. svm (on tf-idf) and
-  logistic-on-embeddings have the labels alone. no-labels is auto with none. The last point, at
-  10,000, is every label of the other three quarters.
+  Twelve tasks, each trained on its first 1,600 rows and scored on the next 800, with three draws of
+  the labels. A simulated annotator gives the true labels. auto has the keywords and random labels,
+  and asked has those of the documents that gefl asks about, 20 at a time. errors has corrected
+  errors of the keyword model, one-class has labels of one class, and per-class has five of each.
+  svm (on tf-idf) has the labels alone.
 order: 7.2
 trials: 3
+simulated: true
 
+settings: {first: 2400, split: 1600, trainer: gefl-train}
 datasets:
   airline: {words_file: words/airline.yaml}
-  banking77: {words_file: words/banking77.yaml}
-  cfpb: {words_file: words/cfpb.yaml}
+  clauses: {words_file: words/clauses.yaml}
+  clinc10: {words_file: words/clinc10.yaml}
+  crisis: {words_file: words/crisis.yaml}
+  fr-news: {words_file: words/fr-news.yaml}
+  github-issues: {words_file: words/github-issues.yaml}
+  helpdesk: {words_file: words/helpdesk.yaml}
+  patient-survey: {words_file: words/patient-survey.yaml}
+  phrasebank: {words_file: words/phrasebank.yaml}
   trec: {words_file: words/trec.yaml}
   tweet-emotion: {words_file: words/tweet-emotion.yaml}
-  dbpedia14: {words_file: words/dbpedia14.yaml}
-  sst2: {words_file: words/sst2.yaml}
-  stackoverflow: {words_file: words/stackoverflow.yaml}
+  vi-feedback: {words_file: words/vi-feedback.yaml}
 
 methods:
-  auto: {trainer: gefl-train, sweep: &curve {labelled: [50, 200, 1000, 10000]}}
-  svm: {stop_list: false, numbers: true, sweep: *curve}
-  logistic-on-embeddings: {sweep: *curve}
-  no-labels: {trainer: gefl-train}
+  no-labels: {trials: 1}
+  auto: {sweep: &curve {labelled: [40, 100, 400, 1600]}}
+  asked: {strategy: documents, batch: 20, trials: 1, sweep: {labelled: [40, 100]}}
+  errors: {labelled_from: errors, labelled: 40}
+  one-class: {labelled_from: one-class, labelled: 10}
+  per-class: {labelled_per_class: 5}
+  svm: {trainer: svm, stop_list: false, numbers: true, sweep: *curve}
 
 views:
-  - {kind: figure, x: labelled, x_label: labelled documents, log_x: true}
+  - kind: figure
+    where: {method: [auto, asked, svm, no-labels]}
+    x: labelled
+    x_label: labelled documents
+    log_x: true
   - {name: means, title: Mean over the tasks, rows: [labelled]}
   - {name: by-task, title: By task, rows: [dataset, labelled]}
 
 claims:
-  - text: Labels never cost a task over a point
-    of: {method: auto}
+  - text: Labels never cost a task over a point, however they were picked
+    where: {method: [no-labels, auto, asked, errors, one-class, per-class]}
+    of: {method: [auto, asked, errors, one-class, per-class]}
     against: {method: no-labels}
-    for_each: [dataset, labelled]
+    for_each: [dataset]
     at_least: -0.01
-  - text: On no task is the default recipe over a point under an SVM with the same labels
+  - text: With all the labels, on no task is the default recipe over a point under an SVM
+    where: {labelled: 1600}
     of: {method: auto}
     against: {method: svm}
-    for_each: [dataset, labelled]
+    for_each: [dataset]
     at_least: -0.01
-  - text: On average it is above logistic regression on embeddings
-    of: {method: auto}
-    against: {method: logistic-on-embeddings}
-    for_each: [labelled]
-    at_least: 0

@@ -2,7 +2,7 @@ title: Messy corpora
 description: >
   3,000 documents of AG News, with one kind of mess at a time, in three draws. Only the real
   documents are scored. The footer holds the keyword "team", and the foreign text is Chinese
-  headlines.
+  headlines. auto is given the English encoder, since by default it would label those too.
 order: 7.3
 
 settings:
@@ -19,7 +19,7 @@ datasets:
 
 methods:
   words-only: {trainer: gefl-train, encoder: none}
-  auto: {trainer: gefl-train}
+  auto: {trainer: gefl-train, encoder: intfloat/e5-small-v2}
 
 views:
   - {rows: [stress]}

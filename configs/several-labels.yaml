@@ -1,6 +1,6 @@
 title: Several labels for a document
 description: >
-  Three sets in which a document may have several labels, each fitted on all its documents without
+  Four sets in which a document may have several labels, each fitted on all its documents without
   labels and scored on the same documents. keyword-matching gives a document every class of which
   it has a word. one-label is the default recipe without --multi-label. The recipe's constants for
   several labels were chosen on these sets.
@@ -11,6 +11,7 @@ datasets:
   reuters10-multi: {words_file: words/reuters10-multi.yaml}
   absa-multi: {words_file: words/absa-multi.yaml}
   nlupp-multi: {words_file: words/nlupp-multi.yaml}
+  goemotions-multi: {words_file: words/goemotions-multi.yaml}
 
 methods:
   keyword-matching: {associations: file, literal: false}

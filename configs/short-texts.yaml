@@ -3,8 +3,7 @@ description: >
   Eight sets of real short texts, with model-written keywords. Each is fitted on all its documents
   without labels and scored on the same documents. auto is the model that gefl train saves, and
   words-only is the same with no encoder. similarity gives each document the class with the nearest
-  embedding. The recipe was designed without dbpedia14, sst2 and stackoverflow, and five of its
-  constants were then adjusted with all eight in view.
+  embedding. The recipe's constants were chosen with these tasks in view.
 order: 7
 
 settings: {split: none, measure: confidence}

@@ -105,7 +105,7 @@ def suggest(
         asked = [row for row, _ in suggestions.documents(top, for_class)]
         if not asked:
             raise GeflError(f"{source} has no document left to ask about.")
-        sheet = blank_sheet(*([cells[row] for row in asked] for cells in documents[:2]))
+        sheet = blank_sheet([documents.ids[r] for r in asked], [documents.texts[r] for r in asked])
         output.write_table([sheet | {SOURCE_COLUMN: [SAMPLED] * len(asked)}])
         note(_instructions(output.path, len(asked), words, multi_label))
         return

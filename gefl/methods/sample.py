@@ -32,7 +32,7 @@ _FUNCTION_WORDS = 0.5
 """Function words count for less, but they count: 'not' and 'how' decide some tasks."""
 _TERMS_OF_A_COPY = 8
 """Texts of this many words are copies if they differ only in their numbers."""
-_NEIGHBOURS = 10
+NEIGHBOURS = 10
 _LATENT_IN_NEIGHBOURS = 0.5
 _BLOCK = 1_000
 
@@ -204,7 +204,7 @@ def _embedded(encoder: Embed, vectors: Array, long_share: float, latent: Array) 
 
 def _neighbour_graph(points: Array) -> Matrix:
     size = len(points)
-    k = min(_NEIGHBOURS, size // _NEIGHBOURS)
+    k = min(NEIGHBOURS, size // NEIGHBOURS)
     nearest = np.empty((size, k), np.int32)
     for first in range(0, size, _BLOCK):
         distances = -points[first : first + _BLOCK] @ points.T

@@ -35,8 +35,9 @@ class Features:
     def studied_rows(self) -> Array:
         """The documents to which the saved model is fitted, and on which it is summed up."""
         assert self.sample
-        is_read = self.embedded and self.embedded.is_needed
-        return self.sample.rows[: len(self.embedded.vectors) if is_read else _MOST_STUDIED]
+        if self.embedded and self.embedded.is_needed:
+            return self.sample.rows[: len(self.embedded.vectors)]
+        return self.sample.rows[:_MOST_STUDIED]
 
     def embeddings(self, rows: Array) -> Array:
         """(rows, dimensions) Any document that the encoder has not read yet is embedded now."""

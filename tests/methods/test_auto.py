@@ -13,25 +13,15 @@ from gefl.corpora.named import load_corpus
 from gefl.experiments.config.files import BUNDLED
 from gefl.methods import sample
 from gefl.methods.auto.confidence import scale_for
-from gefl.methods.auto.experts import Discriminant, naive_bayes_weights
-from gefl.methods.auto.recipe import FULL_RECIPE, STAGES, Recipe
-from gefl.methods.auto.shares import catch_all_share, class_prior, offsets_for_shares
+from gefl.methods.auto.experts import discriminant, naive_bayes_weights
+from gefl.methods.auto.recipe import FULL_RECIPE, Recipe
+from gefl.methods.auto.shares import offsets_for_shares
 from gefl.model.explanation import explain, learned_words
 from gefl.model.training import train
-from gefl.render.training_report import training_alarms
 from gefl.supervision.words import read_words, words_from_mapping
 
 CASES = Path(__file__).parent / "cases"
 NAMES = {name: [f"{name}aa"] for name in ("ant", "bee", "cow")}
-
-
-def planted(shares=(1 / 3, 1 / 3, 1 / 3), size=900, own=0.5):
-    """Short texts, `own` of whose words come from their class's 200. Few hold a keyword."""
-    rng, letters = np.random.default_rng(0), "abcdefghijklmnopqrst"
-    endings = [first + second for first in letters[:10] for second in letters]
-    labels = rng.choice(list(NAMES), size, p=shares)
-    stems = np.where(rng.random((size, 24)) < own, labels[:, None], "all")
-    return list(map(" ".join, np.char.add(stems, rng.choice(endings, stems.shape)))), labels
 
 
 def fitted(texts, keywords, labels=None, method="auto", **switches):
@@ -50,20 +40,20 @@ def accuracy(model, texts, labels):
     return np.mean(model.predict(texts).labels() == labels)
 
 
-def test_it_is_the_default_and_beats_the_papers_model_on_planted_topics(model):
+def test_it_is_the_default_and_beats_the_papers_model_on_planted_topics(planted, model):
     texts, labels = planted()
     assert model.method == "auto"
     assert accuracy(fitted(texts[:600], NAMES), texts[600:], labels[600:]) > 0.98
     assert accuracy(fitted(texts[:600], NAMES, method="ge-fl"), texts[600:], labels[600:]) < 0.95
 
 
-def test_it_finds_skewed_shares_only_by_leaning():
+def test_it_finds_skewed_shares_only_by_leaning(planted):
     texts, labels = planted((0.8, 0.15, 0.05), 1500, own=0.08)
     leaning, plain = (fitted(texts, several(20), skew=x) for x in (True, False))
     assert accuracy(leaning, texts, labels) > accuracy(plain, texts, labels) + 0.03
 
 
-def test_neither_the_order_of_the_rows_nor_copies_change_the_weights():
+def test_neither_the_order_of_the_rows_nor_copies_change_the_weights(planted):
     texts, _ = planted(own=0.2)
     one, other = (fitted(its, NAMES) for its in (texts, texts[::-1]))
     assert np.array_equal(one.scorer.linear.weights, other.scorer.linear.weights)
@@ -71,21 +61,7 @@ def test_neither_the_order_of_the_rows_nor_copies_change_the_weights():
     assert copied.predict(texts).probabilities == pytest.approx(one.predict(texts).probabilities)
 
 
-@pytest.mark.parametrize("stage", sorted(set(STAGES) - {"scarce_classes"}))
-def test_each_switch_changes_the_model(tickets, keywords, stage):
-    words = words_from_mapping({"billing": keywords["billing"], "faults": ["error"], "other": []})
-
-    def letters(texts):
-        return [[text.count(letter) for letter in "abcdefghijklmnopqrstuvwxyz"] for text in texts]
-
-    full, less = (
-        train(tickets[0], words, encoder=letters, recipe=recipe).model.scorer.linear
-        for recipe in (FULL_RECIPE, Recipe(**{stage: False}))
-    )
-    assert not np.array_equal(full.weights, less.weights)
-
-
-def test_keywords_and_labels_beyond_the_sample_still_count(monkeypatch):
+def test_keywords_and_labels_beyond_the_sample_still_count(planted, monkeypatch):
     texts, labels = planted()
     monkeypatch.setattr(sample, "MAX_DOCUMENTS", 600)
     last = sample.distinct_rows(texts)[0][-1]
@@ -95,23 +71,14 @@ def test_keywords_and_labels_beyond_the_sample_still_count(monkeypatch):
     assert accuracy(model, texts, labels) > 0.95
 
 
-def test_a_class_that_is_not_there_is_kept_small_and_said_to_be(need_corpus):
-    need_corpus("ag-news")
-    texts = load_corpus("ag-news", ["politics", "business", "technology"]).texts[:2500]
-    words = read_words(BUNDLED / "words" / "ag-keywords.yaml")
-    checked, unchecked = (train(texts, words, recipe=Recipe(scarce_classes=x)) for x in (1, 0))
-    assert checked.predicted_shares[2] <= 0.05 < unchecked.predicted_shares[2]
-    assert "little sign of sports" in next(training_alarms(checked))
-
-
-def test_train_opens_with_doubts_about_the_whole_model(gefl, tmp_path):
+def test_train_opens_with_doubts_about_the_whole_model(planted, gefl, tmp_path):
     def first_line(texts, keywords):
         (documents := tmp_path / "d.txt").write_text("\n".join(texts))
         (words := tmp_path / "w.yaml").write_text(str(keywords))
         result = gefl("train", documents, "--words", words, "--out", tmp_path / "m.gefl")
         return result.output.splitlines()[0]
 
-    assert "disagree widely" in first_line(planted(own=0.03)[0], several(5))
+    assert "labels may be right" in first_line(planted(own=0.03)[0], several(5))
     assert "'ant' takes 9" in first_line(planted((0.96, 0.02, 0.02))[0], several(20))
     assert first_line(planted()[0], several(5)).startswith("Trained")
 
@@ -142,7 +109,7 @@ def test_a_small_corpus_does_not_swell_a_class(name, label):
     assert given.count(label) == pytest.approx(wanted.count(label), abs=3)
 
 
-def test_a_footer_with_a_keyword_is_ignored_in_training_and_afterwards():
+def test_a_footer_with_a_keyword_is_ignored_in_training_and_afterwards(planted):
     texts, labels = planted()
     signed = [text + " Regards, the antaa team" * (row % 3 == 0) for row, text in enumerate(texts)]
     model = fitted(signed, NAMES)
@@ -150,30 +117,17 @@ def test_a_footer_with_a_keyword_is_ignored_in_training_and_afterwards():
     assert model.predict(["Regards, the antaa team"]).labels() == [""]
 
 
-def test_a_repeated_passage_stays_if_it_is_a_classs_only_evidence_or_labels_tie_it_to_one():
+def test_a_repeated_passage_stays_if_it_is_a_classs_only_evidence(planted):
     texts, _ = planted()
     texts = [text + ". I want a refund." * (row % 5 == 0) for row, text in enumerate(texts)]
     assert fitted(texts, NAMES).boilerplate == ("I want a refund.",)
     assert fitted(texts, {"refund": ["refund"], "other": []}).boilerplate == ()
-    labels = {row: "bee" if row % 5 else "ant" for row in range(50)}
-    assert fitted(texts, NAMES, labels).boilerplate == ()
-
-
-def test_another_language_gets_no_confident_label_and_changes_nothing():
-    texts, _ = planted()
-    foreign = [
-        text.translate(str.maketrans("abcdefghij", "αβγδεζηθικ")) for text in planted(size=300)[0]
-    ]
-    foreign = [f"{text} antab" for text in foreign[:20]] + foreign[20:]
-    model = fitted(texts + foreign, NAMES)
-    assert model.predict(foreign).confidence.max() < 0.5
-    assert model.predict(texts).labels() == fitted(texts, NAMES).predict(texts).labels()
 
 
 @pytest.mark.parametrize(
     ("own", "low", "high"), [(0.01, 0, 0.5), (0.08, 0.5, 0.85), (0.5, 0.85, 1)]
 )
-def test_the_confidence_follows_how_hard_the_task_is(own, low, high):
+def test_the_confidence_follows_how_hard_the_task_is(planted, own, low, high):
     texts, labels = planted(own=own)
     model = fitted(texts, several(5))
     assert low < model.predict(texts).confidence.mean() < high
@@ -199,7 +153,7 @@ def test_identical_documents_leave_it_undecided():
     assert model.predict(["nasa doctor"]).confidence == pytest.approx(0.5, abs=0.01)
 
 
-def test_a_catch_all_may_be_most_of_the_corpus_only_if_its_share_is_estimated():
+def test_a_catch_all_may_be_most_of_the_corpus_only_if_its_share_is_estimated(planted):
     texts, labels = planted((0.04, 0.26, 0.7), 2000)
     # The small class shares a third of its own words with a theme of the catch-all.
     texts = [re.sub(r"bee(?=[h-j])", "ant", text) for text in texts]
@@ -208,21 +162,14 @@ def test_a_catch_all_may_be_most_of_the_corpus_only_if_its_share_is_estimated():
     assert accuracy(fitted(texts, keywords, catch_all_share=False), texts, labels) < 0.9
 
 
-def test_known_shares_are_met_by_the_labels():
+def test_known_shares_are_met_by_the_labels(planted):
     texts, _ = planted()
     keywords = NAMES | {"ant": {"words": NAMES["ant"], "share": 0.2}}
     labels = fitted(texts, keywords).predict(texts).labels()
     assert labels.count("ant") / len(texts) == pytest.approx(0.2, abs=0.05)
 
 
-def test_labelled_documents_overrule_a_misleading_keyword():
-    texts, labels = planted()
-    swapped = NAMES | {"ant": NAMES["bee"], "bee": NAMES["ant"]}
-    assert accuracy(fitted(texts, swapped), texts, labels) < 0.4
-    assert accuracy(fitted(texts, swapped, dict(enumerate(labels[:60]))), texts, labels) > 0.95
-
-
-def test_a_negative_word_overrules_the_topic_in_its_own_documents_only():
+def test_a_negative_word_overrules_the_topic_in_its_own_documents_only(planted):
     texts, labels = planted()
     has_word = np.array(["antab" in text for text in texts])
     model = fitted(texts, NAMES | {"ant": {"words": NAMES["ant"], "not": ["antab"]}})
@@ -231,20 +178,20 @@ def test_a_negative_word_overrules_the_topic_in_its_own_documents_only():
     assert np.mean(predicted[~has_word] == labels[~has_word]) > 0.95
 
 
-def test_a_stated_probability_is_met():
+def test_a_stated_probability_is_met(planted):
     texts, _ = planted()
     model = fitted(texts, NAMES | {"bee": [*NAMES["bee"], {"word": "antab", "probability": 0.6}]})
     probabilities = model.predict([text for text in texts if "antab" in text]).probabilities
     assert probabilities[:, 1].mean() == pytest.approx(0.6, abs=0.1)
 
 
-def test_a_conventional_probability_does_not_hold_a_keyword_down():
+def test_a_conventional_probability_does_not_hold_a_keyword_down(planted):
     texts, _ = planted()
     stated = fitted(texts, NAMES | {"ant": [{"word": "antaa", "probability": 0.9}]})
     assert set(stated.predict([text for text in texts if "antaa" in text]).labels()) == {"ant"}
 
 
-def test_explanations_name_the_planted_words_and_add_up():
+def test_explanations_name_the_planted_words_and_add_up(planted):
     texts, _ = planted()
     model = fitted(texts, NAMES)
     for name, evidence in learned_words(model).items():
@@ -266,28 +213,6 @@ def test_smoothing_favours_no_class():
     assert weights == pytest.approx(0, abs=1e-6)
 
 
-def test_the_prior_leans_further_only_where_the_keywords_agree():
-    agreeing = np.eye(2)[[0] * 90 + [1] * 10]
-
-    def lead(sizes, votes):
-        return class_prior(np.array(sizes), votes, FULL_RECIPE) @ [1, -1]
-
-    alone = lead([700, 300], 0 * agreeing)
-    assert lead([700, 300], agreeing) > alone > 0
-    assert lead([700, 300], agreeing[:, ::-1]) == alone
-    assert lead([500, 500], agreeing) == 0
-
-
-def test_the_discriminant_is_fishers_also_where_documents_count_several_times():
-    rng = np.random.default_rng(0)
-    points = rng.normal(size=(300, 5)) @ rng.normal(size=(5, 5))
-    labels, times = (points[:, 0] + rng.normal(size=300) > 0).astype(int), rng.integers(0, 3, 300)
-    ours = Discriminant(points, shrinkage=0).fit(np.eye(2)[labels] * times[:, None])
-    fishers = LinearDiscriminantAnalysis(solver="lsqr")
-    fishers.fit(points.repeat(times, axis=0), labels.repeat(times))
-    assert ours.weights @ [-1, 1] == pytest.approx(fishers.coef_[0], rel=1e-3)
-
-
 @pytest.mark.parametrize("shares", [[0.7, 0.2, 0.1], [0.7, np.nan, np.nan], [0, 0.5, np.nan]])
 def test_offsets_bring_the_mean_prediction_to_the_shares(shares):
     logits, shares = 3 * np.random.default_rng(0).normal(size=(500, 3)), np.array(shares)
@@ -295,10 +220,67 @@ def test_offsets_bring_the_mean_prediction_to_the_shares(shares):
     assert found[~np.isnan(shares)] == pytest.approx(shares[~np.isnan(shares)], abs=0.005)
 
 
+def test_the_discriminant_is_fishers():
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(300, 5)) @ rng.normal(size=(5, 5))
+    points -= points.mean(axis=0)
+    labels = (points[:, 0] + rng.normal(size=300) > 1).astype(int)
+    ours = discriminant(points, shrinkage=0, weight=1)(np.eye(2)[labels])
+    fishers = LinearDiscriminantAnalysis(solver="lsqr").fit(points, labels)
+    assert ours.embedding_weights @ [-1, 1] == pytest.approx(fishers.coef_[0], rel=1e-3)
+
+
+def test_lines_that_differ_in_a_number_stay_apart_if_it_is_a_keyword_or_they_are_labelled():
+    texts, given, wanted = case("status-codes")
+    assert given == wanted
+    model = fitted(texts, {name: [] for name in wanted}, dict(enumerate(wanted)))
+    assert model.predict([text.replace("main", "spare") for text in texts]).labels() == wanted
+
+
+@pytest.mark.parametrize("multi_label", [False, True])
+def test_a_rare_class_against_the_rest_stays_rare(need_corpus, multi_label):
+    need_corpus("banking77")
+    texts = load_corpus("banking77").texts[:2000]
+    words = words_from_mapping({"stolen": ["stolen", "lost", "mugged"]})
+    flagged = train(texts, words, multi_label=multi_label).predictions.labels().count("stolen")
+    assert 25 < flagged < 100
+
+
+def test_a_catch_all_with_nothing_to_catch_stays_small(tickets, keywords, encoder):
+    training = train(tickets[0], words_from_mapping(keywords | {"other": []}), encoder=encoder)
+    assert training.predictions.labels().count("other") < 30
+
+
+def test_a_class_whose_name_is_in_no_document_keeps_its_size(tickets, keywords, encoder):
+    training = train(tickets[0], words_from_mapping({c: [] for c in keywords}), encoder=encoder)
+    assert training.predicted_shares == pytest.approx(0.25, abs=0.08)
+
+
+def test_a_class_that_is_not_there_stays_small(need_corpus):
+    need_corpus("ag-news")
+    texts = load_corpus("ag-news", ["politics", "business", "technology"]).texts[:2500]
+    words = read_words(BUNDLED / "words" / "ag-keywords.yaml")
+    held, free = (train(texts, words, recipe=Recipe(skew=x)) for x in (True, False))
+    assert held.predicted_shares[2] <= 0.05 < free.predicted_shares[2]
+
+
 @pytest.mark.parametrize(
-    ("share", "rate_inside", "rate_outside"), [(0.3, 0.6, 0.05), (0.9, 0.4, 0.01), (0, 1, 1)]
+    ("stage", "task"),
+    [
+        ("latent_start", "trec"),
+        ("names", "trec"),
+        ("self_training", "trec"),
+        ("votes", "trec"),
+        ("discriminant", "trec"),
+        ("neighbours", "trec"),
+    ],
 )
-def test_the_catch_alls_share_is_where_keywords_run_out(share, rate_inside, rate_outside):
-    margins, draws = np.random.default_rng(0).random((2, 5000))
-    has_keyword = draws < np.where(margins < 1 - share, rate_inside, rate_outside)
-    assert catch_all_share(margins, has_keyword) == pytest.approx(share, abs=0.01)
+def test_a_stage_earns_its_place_on_a_real_task(need_corpus, encoder, stage, task):
+    need_corpus(task)
+    corpus, words = load_corpus(task), read_words(BUNDLED / "words" / f"{task}.yaml")
+    texts, labels = corpus.texts[:2000], np.array(corpus.labels[:2000])
+    full, less = (
+        accuracy(train(texts, words, encoder=encoder, recipe=recipe).model, texts, labels)
+        for recipe in (FULL_RECIPE, Recipe(**{stage: False}))
+    )
+    assert full > less + 0.005

@@ -10,7 +10,7 @@ from scipy.optimize import approx_fprime
 from sklearn.metrics import f1_score
 
 from gefl import KeywordClassifier
-from gefl.methods.auto.several_labels import _logistic
+from gefl.methods.auto.several_labels import logistic_loss
 from gefl.model.explanation import explain
 
 LETTERS = list("abcdefghijklmnopqrst")
@@ -95,7 +95,7 @@ def test_through_the_commands(planted, gefl, tmp_path):
 
 def test_the_logistic_terms_gradient():
     rng = np.random.default_rng(0)
-    term, logits = _logistic(rng.random((4, 3)), rng.random((4, 1))), rng.normal(size=(4, 3))
+    term, logits = logistic_loss(rng.random((4, 3)), 0.7), rng.normal(size=(4, 3))
     slopes = approx_fprime(logits.ravel(), lambda flat: term(flat.reshape(4, 3))[0], 1e-6)
     assert term(logits)[1].ravel() == pytest.approx(slopes, abs=1e-4)
 
@@ -122,7 +122,7 @@ def test_a_few_documents_of_noise_give_a_warning_and_no_confidence():
     rng = np.random.default_rng(0)
     texts = [" ".join("all" + x + y for x, y in rng.choice(LETTERS[:9], (8, 2))) for _ in range(60)]
     texts[:3] = [f"{text} {name}a" for text, name in zip(texts, WORDS, strict=False)]
-    with pytest.warns(UserWarning, match=r"disagree widely|In no document") as caught:
+    with pytest.warns(UserWarning, match=r"labels may be right|In no document") as caught:
         model = KeywordClassifier(WORDS, multi_label=True).fit(texts).model_
-    assert "disagree widely" in str(caught[0].message)
+    assert "labels may be right" in str(caught[0].message)
     assert model.predict(texts).confidence.mean() < 0.6

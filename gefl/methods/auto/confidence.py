@@ -7,7 +7,6 @@ from scipy.special import expit, logit
 from gefl.learn.kernels import softmax
 from gefl.learn.linear import sigmoid
 from gefl.methods.auto.self_training import SelfTraining
-from gefl.methods.auto.shares import EXTRA_DOCUMENTS
 from gefl.support.arrays import Array
 
 _SUREST = 0.99
@@ -34,8 +33,8 @@ def agreements(training: SelfTraining) -> Array:
         guesses = (logits + np.log(soft_labels.sum(axis=0) + 1)).argmax(axis=1)
         confirmed += problem.has_keyword[rows, guesses][is_held_out].sum()
     # Where few documents have a keyword, the first rate stands in for the second.
-    holders = problem.has_keyword.any(axis=1).sum()
-    confirmed = (confirmed + EXTRA_DOCUMENTS * kept) / (holders + EXTRA_DOCUMENTS)
+    holders, extra = problem.has_keyword.any(axis=1).sum(), problem.recipe.extra_documents
+    confirmed = (confirmed + extra * kept) / (holders + extra)
     return logit(np.clip([kept, confirmed], 1 - _SUREST, _SUREST))
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from gefl.methods.auto.start import Problem
 from gefl.methods.constraints import keyword_targets
-from gefl.support.arrays import Array, Matrix, unit_length
+from gefl.methods.sample import NEIGHBOURS
+from gefl.support.arrays import Array, Matrix
 from gefl.support.product import multiply
 from gefl.text.constraint_weights import constraint_weights
-from gefl.text.weighting import inverse_document_frequencies
 
 _TINY = 1e-3  # It keeps an empty class, or a probability of 0, from dividing by zero.
 
@@ -41,21 +41,20 @@ def experts_for(problem: Problem, start: Array) -> list[Expert]:
     bayes_weight = trust * recipe.bayes_weight + (1 - trust) * recipe.bayes_weight_alone
     experts = [naive_bayes(problem.words, bayes_weight)]
     if recipe.votes:
-        experts.append(keyword_votes(problem))
-    if recipe.discriminant and trust < 1 and recipe.latent_weight:
-        topics = problem.sample.latent.coordinates(max(1, len(problem.sample) // 10), power=0.5)
-        weight = (1 - trust) * recipe.latent_weight / (len(problem.knowledge.classes) + 1)
+        experts += [keyword_votes(problem), fixed(Opinion(trust * recipe.start_weight * start))]
+    directions = max(1, len(problem.sample) // recipe.documents_per_direction)
+    if recipe.discriminant and trust < 1:
+        # A few directions can tell only a few classes apart.
+        topics = problem.sample.latent.coordinates(directions, power=0.5)
+        weight = (1 - trust) / (len(problem.knowledge.classes) + 1)
         by_topics = discriminant(topics - topics.mean(axis=0), recipe.shrinkage, weight)
         experts.append(lambda soft_labels: Opinion(by_topics(soft_labels).logits))
     if embedded and recipe.discriminant:
-        weight = trust * recipe.discriminant_weight * min(1, len(embedded.vectors) / 3000)
+        weight = trust * recipe.discriminant_weight * min(1, directions / embedded.places.shape[1])
         experts.append(discriminant(embedded.places, recipe.shrinkage, weight))
     if embedded and recipe.names:
         weights = trust * recipe.similarity_weight * problem.class_vectors
-        by_names = Opinion(embedded.places @ weights, embedding_weights=weights)
-        experts.append(lambda soft_labels: by_names)
-    if embedded and recipe.start_weight:
-        experts.append(lambda soft_labels: Opinion(trust * recipe.start_weight * start))
+        experts.append(fixed(Opinion(embedded.places @ weights, embedding_weights=weights)))
     if embedded and recipe.neighbours:
         experts.append(nearest_neighbours(embedded.neighbours, trust * recipe.neighbour_weight))
     return experts
@@ -115,10 +114,13 @@ def discriminant(points: Array, shrinkage: float, weight: float) -> Expert:
 
 def nearest_neighbours(graph: Matrix, weight: float) -> Expert:
     """The log of the mean label of a document's neighbours. The graph covers the first ones."""
+    size = graph.shape[0]
 
     def expert(soft_labels: Array) -> Opinion:
-        logits, (size, n_classes) = np.zeros_like(soft_labels), (graph.shape[0], len(soft_labels.T))
-        logits[:size] = weight * np.log(multiply(graph, soft_labels[:size]) + 0.1 / n_classes)
+        # One more neighbour, of no particular class, keeps any class from being ruled out.
+        around = multiply(graph, soft_labels[:size]) + 1 / (NEIGHBOURS * soft_labels.shape[1])
+        logits = np.zeros_like(soft_labels)
+        logits[:size] = weight * np.log(around)
         return Opinion(logits)
 
     return expert
@@ -126,38 +128,22 @@ def nearest_neighbours(graph: Matrix, weight: float) -> Expert:
 
 def keyword_votes(problem: Problem) -> Expert:
     """What the keywords say by themselves, which keeps self-training from drifting from them."""
-    knowledge, recipe, columns = (
-        problem.knowledge,
-        problem.recipe,
-        problem.knowledge.associations.columns,
-    )
-    values = problem.words[:, columns]
-    log_odds = np.log(np.maximum(keyword_targets(knowledge)[0] * len(knowledge.classes), _TINY))
+    knowledge, weight = problem.knowledge, problem.recipe.vote_weight
+    columns, n_classes = knowledge.associations.columns, len(knowledge.classes)
+    if knowledge.catch_all is not None:
+        weight += problem.recipe.catch_all_vote_weight / (n_classes - 1)
+    log_odds = np.log(np.maximum(keyword_targets(knowledge)[0] * n_classes, _TINY))
     log_odds -= log_odds.mean(axis=1, keepdims=True)
-    by_presence = (
-        (
-            recipe.vote_weight
-            + recipe.vca * (knowledge.catch_all is not None) / (len(knowledge.classes) - 1)
-        )
-        * knowledge.strengths[:, np.newaxis]
-        * log_odds
-    ).astype("f4")
-    logits = multiply(constraint_weights(values, "presence"), by_presence)
+    votes = (weight * knowledge.strengths[:, np.newaxis] * log_odds).astype(np.float32)
+    values = problem.words[:, columns]
 
     # The saved model reads tf-idf, on which these weights cast the same votes on average.
-    weights = np.zeros((problem.words.shape[1], len(knowledge.classes)), np.float32)
-    weights[columns] = by_presence / mean_values(values)[:, np.newaxis]
-    opinion = Opinion(logits, word_weights=weights)
+    mean_values = (values.sum(axis=0) + _TINY) / (values.count_nonzero(axis=0) + _TINY)
+    weights = np.zeros((problem.words.shape[1], n_classes), np.float32)
+    weights[columns] = votes / mean_values[:, np.newaxis]
+    return fixed(Opinion(multiply(constraint_weights(values, "presence"), votes), weights))
+
+
+def fixed(opinion: Opinion) -> Expert:
+    """An expert that learns nothing."""
     return lambda soft_labels: opinion
-
-
-def keyword_profiles(problem: Problem) -> Array:
-    """(keywords, classes) each class's keywords as a unit tf-idf vector, however many they are."""
-    associations = problem.knowledge.associations
-    idf = inverse_document_frequencies(problem.words[:, associations.columns])
-    return unit_length(associations.classes.T * idf).T.astype(np.float32)
-
-
-def mean_values(columns: Matrix) -> Array:
-    """The mean of each column's cells that are not 0, or 1 if it has none."""
-    return (columns.sum(axis=0) + _TINY) / (columns.count_nonzero(axis=0) + _TINY)

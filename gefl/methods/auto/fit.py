@@ -33,28 +33,26 @@ def fit_auto(features: Features, knowledge: Knowledge, recipe: Recipe = FULL_REC
     """
     sample, embedded = features.sample, features.embedded
     assert sample is not None
-    counts, weighting = (
-        features.counts[sample.rows],
-        sample.weighting(features.vocabulary, features.counts),
-    )
+    counts = features.counts[sample.rows]
+    weighting = sample.weighting(features.vocabulary, features.counts)
     words = weighting.apply(counts)
     words.eliminate_zeros()
     if not words.nnz:
         return fit_ge_fl(features, knowledge)  # There are only the shares to learn.
 
     familiar = familiar_shares(sample.texts, counts, term_sizes(features.vocabulary, weighting))
-    empty = np.zeros(0, np.float32)
-    scorer = Scorer(
-        weighting, LinearModel(empty, empty), None, _UNFAMILIAR * float(np.median(familiar))
-    )
+    unfitted = np.zeros(0, np.float32)
+    meaning = None
     if embedded and embedded.is_needed:
-        scorer = replace(scorer, meaning=Meaning(embedded.vectors.mean(axis=0), empty))
+        meaning = Meaning(embedded.vectors.mean(axis=0), unfitted)
+    least_familiar = _UNFAMILIAR * float(np.median(familiar))
+    scorer = Scorer(weighting, LinearModel(unfitted, unfitted), meaning, least_familiar)
     inputs = inputs_of(scorer, features, features.studied_rows)
 
     # Threaded BLAS would make the model depend on the number of cores.
     with threadpool_limits(1, user_api="blas"):
-        competing = with_a_rival(knowledge) if knowledge.multi_label else knowledge
-        training = SelfTraining(Problem(sample, words, embedded, competing, recipe))
+        problem = Problem(sample, words, embedded, knowledge, recipe)
+        training = SelfTraining(with_a_rival(problem) if knowledge.multi_label else problem)
         accuracy = expected_accuracy(training)
         if knowledge.multi_label:
             lengths = np.sqrt(replace(weighting, norm="none").apply(counts).power(2).sum(axis=1))

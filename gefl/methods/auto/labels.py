@@ -27,12 +27,17 @@ from gefl.support.arrays import Array, Matrix
 _SIGNIFICANCE = 0.05
 
 
-class Selection(Enum):
+class Chosen(Enum):
     """How some labelled documents were chosen."""
 
-    SAMPLE = auto()
+    AS_A_SAMPLE = auto()
     BY_CLASS = auto()
-    ERRORS = auto()
+    AS_ERRORS = auto()
+
+
+# As in a case-control study, choosing by class shifts only the intercept. So there a free one takes
+# up the shift, and is then thrown away. Corrected errors get next to no intercept.
+_INTERCEPT_VARIANCES = {Chosen.BY_CLASS: 10.0, Chosen.AS_ERRORS: 0.01}
 
 
 def correct_with_labels(
@@ -60,20 +65,20 @@ def correct_with_labels(
     is_sampled &= len(np.unique(labels[is_sampled], axis=0)) > 1
     inputs, model = inputs_of(scorer, features, rows), linear_model_of(scorer)
     with threadpool_limits(1, user_api="blas"):
-        groups = {Selection.SAMPLE: is_sampled}
+        groups = {Chosen.AS_A_SAMPLE: is_sampled}
         if not is_sampled.all():
             usual = logits_of(model, inputs_of(scorer, features, features.studied_rows))
             own = logits_of(model, inputs[~is_sampled])
-            selection = selection_of(labels[~is_sampled], own, usual, knowledge.multi_label)
-            groups[selection] = ~is_sampled | (selection == Selection.SAMPLE)
-        for selection, chosen in groups.items():
-            if chosen.any():
-                taught = replace(knowledge, labels=labels[chosen])
-                scorer = _corrected(scorer, inputs[chosen], taught, selection, recipe)
+            chosen = how_chosen(labels[~is_sampled], own, usual, knowledge.multi_label)
+            groups[chosen] = ~is_sampled | (chosen == Chosen.AS_A_SAMPLE)
+        for chosen, among in groups.items():
+            if among.any():
+                taught = replace(knowledge, labels=labels[among])
+                scorer = _corrected(scorer, inputs[among], taught, chosen, recipe)
     return replace(scorer, expected_accuracy=None)
 
 
-def selection_of(labels: Array, logits: Array, usual: Array, multi_label: bool) -> Selection:
+def how_chosen(labels: Array, logits: Array, usual: Array, multi_label: bool) -> Chosen:
     """Tell how labelled documents were chosen, from what the keyword model makes of them.
 
     Args:
@@ -88,21 +93,21 @@ def selection_of(labels: Array, logits: Array, usual: Array, multi_label: bool) 
     sizes = labels.sum(axis=0)
     # Chance seldom gives most classes just the same number of labels.
     if 2 * np.sum(sizes == sizes.max()) > np.count_nonzero(sizes):
-        return Selection.BY_CLASS
+        return Chosen.BY_CLASS
     if 2 * (guesses == labels).all(axis=1).sum() < expected.sum():
-        return Selection.ERRORS
+        return Chosen.AS_ERRORS
     # This is Hotelling's test of whether their mean probabilities are those of all documents.
     gap, covariance = own.mean(axis=0) - usual.mean(axis=0), np.atleast_2d(np.cov(usual.T, ddof=0))
     statistic = len(own) * gap @ np.linalg.pinv(covariance, rtol=1e-6, hermitian=True) @ gap
     is_typical = chdtrc(len(gap) - (not multi_label), statistic) > _SIGNIFICANCE
-    return Selection.SAMPLE if is_typical else Selection.BY_CLASS
+    return Chosen.AS_A_SAMPLE if is_typical else Chosen.BY_CLASS
 
 
 def _corrected(
-    scorer: Scorer, inputs: Matrix, knowledge: Knowledge, selection: Selection, recipe: Recipe
+    scorer: Scorer, inputs: Matrix, knowledge: Knowledge, chosen: Chosen, recipe: Recipe
 ) -> Scorer:
     """The scorer plus a linear model of the labels, under a Gaussian prior."""
-    model, is_sample = linear_model_of(scorer), selection == Selection.SAMPLE
+    model, is_sample = linear_model_of(scorer), chosen == Chosen.AS_A_SAMPLE
     deviations = np.ones(inputs.shape[1], np.float32)
     if (idf := scorer.weighting.idf) is not None and idf.any():
         # Labels can tell what common words say of a class, so the prior undoes a part of the idf.
@@ -112,17 +117,16 @@ def _corrected(
     pooled = _pooled_features(model, inputs, knowledge) * is_sample
     design = sparse.hstack([inputs * deviations, sparse.csr_array(inputs @ pooled)], format="csr")
 
-    # As in a case-control study, choosing by class shifts only the intercept. So there a free one
-    # takes up the shift, and is then thrown away.
-    variance = {Selection.SAMPLE: recipe.bias, Selection.BY_CLASS: recipe.nuisance, Selection.ERRORS: 0.01}[selection]
-    scale = recipe.keyword_model_weight if is_sample else 1
-    logits, labels = scale * logits_of(model, inputs), knowledge.labels.astype(np.float32)
+    variance = _INTERCEPT_VARIANCES.get(chosen, recipe.intercept_variance)
+    logits, labels = logits_of(model, inputs), knowledge.labels.astype(np.float32)
     loss = logistic_loss(labels) if knowledge.multi_label else likelihood(labels)
     stretch = np.float32(variance**-0.5)  # The fit has one variance, which is the intercept's.
+    if is_sample:  # A wide prior would let a handful of labels undo the keywords by chance.
+        variance *= len(labels) / (len(labels) + recipe.labels_to_trust)
     fit = fit_linear(design * stretch, labels.shape[1], [lambda x: loss(logits + x)], variance)
     own, shared = np.split(fit.weights * stretch, [inputs.shape[1]])
-    weights = scale * model.weights + deviations[:, np.newaxis] * own + pooled @ shared
-    intercept = scale * model.intercept + is_sample * fit.intercept
+    weights = model.weights + deviations[:, np.newaxis] * own + pooled @ shared
+    intercept = model.intercept + is_sample * fit.intercept
     return with_linear_model(scorer, LinearModel(weights, intercept))
 
 

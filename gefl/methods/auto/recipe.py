@@ -1,4 +1,4 @@
-"""The stages of the default recipe, each with a switch, and all the constants that were tuned."""
+"""The stages of the default recipe, each with a switch, and the constants that were tuned."""
 
 from dataclasses import dataclass, fields
 
@@ -14,21 +14,19 @@ class Recipe:
     self_training: bool = True
     """Relabel the documents several times. Without it, they are relabelled once."""
     votes: bool = True
-    """Keywords vote in every round."""
+    """Keywords vote in every round, and so does the first guess."""
     discriminant: bool = True
-    """A linear discriminant on the embeddings and the latent topics is one of the experts."""
+    """Linear discriminants on the embeddings and the latent topics are among the experts."""
     neighbours: bool = True
     """A document leans toward the labels of the documents nearest to it."""
     skew: bool = True
     """The class prior favours large classes, and holds back any that outgrows its keywords."""
     catch_all_share: bool = True
-    """The keywords' coverage bounds the share of the listed classes."""
+    """The keywords' coverage bounds the share of the classes beside a catch-all."""
     calibration: bool = True
     """Scale the confidence to the expected accuracy. No label changes."""
 
-    long_text_discount: float = 0.5
-    """How much less the encoder is trusted where it reads only excerpts of every text."""
-
+    # The first guess.
     start_directions: int = 40
     """GE-FL gets this many latent topics, or `directions_per_class` for each class if more."""
     directions_per_class: int = 5
@@ -38,52 +36,58 @@ class Recipe:
     sharpening: float = 2.5
     """GE-FL aims at 0.9 and is held back by its prior, so it guesses better than it claims."""
 
+    # The experts.
     rounds: int = 10
+    long_text_discount: float = 0.5
+    """How much less the encoder is trusted where it reads only excerpts of every text."""
     bayes_weight: float = 1.7
     bayes_weight_alone: float = 2.2
     """The weight of naive Bayes where there is no encoder."""
-    discriminant_weight: float = 0.3
+    discriminant_weight: float = 0.2
     shrinkage: float = 0.4
-    """How far the discriminant's covariance is drawn toward a sphere."""
+    """How far a discriminant's covariance is drawn toward a sphere."""
+    documents_per_direction: int = 10
+    """With fewer, a discriminant only repeats the labels that it is given."""
     similarity_weight: float = 5.0
     neighbour_weight: float = 1.3
-    vote_weight: float = 0.3
-    vca: float = 0.0
     start_weight: float = 0.5
-    latent_weight: float = 1.0
+    vote_weight: float = 0.35
+    catch_all_vote_weight: float = 1.5
+    """Beside a catch-all, the listed classes divide this further weight among their votes."""
 
-    leaning: float = 1.1
-    """The power of the class sizes in the prior. Self-training tends to even them out."""
+    # The sizes of the classes.
+    extra_documents: int = 5
+    """Counts of documents are smoothed by so many, so that chance decides less in a tiny corpus."""
+    leaning: float = 0.3
+    """The encoder's experts even out the classes, so the prior's power is so much over 1."""
     outgrowth_penalty: float = 1.5
-    keyword_recall: float = 0.85
-    """Beside a catch-all, the keywords' documents number about this part of their classes."""
-    theme_gain: float = 10.0
-    """A catch-all is taken to be this many times as large as the themes that it finds alone."""
-    kb: float = 2.0
-
-    base_weight: float = 0.7
-    """The final fit starts from this multiple of the experts' own weights."""
+    trial_rounds: int = 3
+    """A catch-all is first left free for so many rounds."""
+    theme_share: float = 0.12
+    """A catch-all that finds themes of this size by itself gets every document with no keyword."""
+    catch_all_push: float = 3.0
+    """In logits, the most by which an estimated share overrules what the documents say."""
 
     confidence_coefficients: tuple[float, ...] = (-0.61, 0.78, 0.24)
     """An intercept, and a slope for each rate of agreement."""
 
-    label_variance: float = 1.0
-    """Of the change that labels make to a word's weight."""
-    sample_variance: float = 4.0
-    """The same, where the labels are a fair sample. It covers the intercept too."""
-    nuisance: float = 10.0
-    bias: float = 0.5
-    keyword_model_weight: float = 0.8
-    """How much of the keyword model a fair sample of labels starts from."""
-
+    # Several labels.
     further_evidence: float = 0.6
-    """With several labels, the part of a class's usual evidence that earns a further label."""
-    other_words_weight: float = 0.25
-    pair_weight: float = 0.5
-    own: bool = True
-    alike: float = 0.4
-    least: float = 1000
-    missed: float = 0.7
+    """The part of a class's usual keyword evidence that earns a further label."""
+    least_certainty: float = 0.15
+    """For a label with no keyword: its probability, times the expected accuracy squared."""
+    least_guesses: int = 1_000
+    """Fewer guesses weigh more each, or the prior would flatten a small corpus's probabilities."""
+
+    # Labelled documents.
+    label_variance: float = 0.5
+    """The prior variance of the change that labels make to a weight."""
+    sample_variance: float = 6.0
+    """The same, where the labels are a fair sample."""
+    intercept_variance: float = 0.5
+    """Of the change that a fair sample makes to the sizes of the classes."""
+    labels_to_trust: int = 50
+    """A sample of this size gets half of those two variances."""
 
 
 FULL_RECIPE = Recipe()

@@ -25,13 +25,18 @@ class SelfTraining:
         self._teaches = np.diff(problem.words.indptr)[:, np.newaxis] > 0
         self._teaches[: len(problem.embedded.vectors) if problem.embedded else 0] = True
 
-        self.shares, catch_all = problem.knowledge.shares.copy(), problem.knowledge.catch_all
-        self.logits, is_free = self._run(), np.isnan(self.shares)
-        is_open = catch_all is not None and is_free[catch_all] and is_free.sum() > 1
-        if is_open and problem.recipe.catch_all_share:
-            found = float(softmax(self.logits)[:, catch_all].mean())
-            self.shares[catch_all] = catch_all_share(problem, found)
-            self.logits = self._run()
+        recipe, catch_all = problem.recipe, problem.knowledge.catch_all
+        self.shares = problem.knowledge.shares.copy()
+        is_free = np.isnan(self.shares)
+        if (
+            recipe.catch_all_share
+            and catch_all is not None
+            and is_free[catch_all]
+            and is_free.sum() > 1
+        ):
+            taken = softmax(self._run(recipe.trial_rounds))[:, catch_all]
+            self.shares[catch_all] = catch_all_share(problem, taken)
+        self.logits = self._run(recipe.rounds if recipe.self_training else 1)
 
     def soft_labels(self, logits: Array) -> Array:
         """(documents, classes) what each document teaches."""
@@ -42,15 +47,14 @@ class SelfTraining:
         logits = self.problem.recipe.sharpening * self.start
         return logits + offsets_for_shares(logits, self.shares, self.problem.sample.copies)
 
-    def _run(self) -> Array:
-        recipe, copies, logits = (
-            self.problem.recipe,
-            self.problem.sample.copies,
-            self.first_logits(),
-        )
-        for _ in range(recipe.rounds if recipe.self_training else 1):
+    def _run(self, rounds: int) -> Array:
+        problem, recipe, logits = self.problem, self.problem.recipe, self.first_logits()
+        is_estimated = np.isnan(problem.knowledge.shares) & ~np.isnan(self.shares)
+        for _ in range(rounds):
             soft_labels = self.soft_labels(logits)
             logits = np.sum([expert(soft_labels).logits for expert in self.experts], axis=0)
-            logits += class_prior(self.problem, soft_labels)
-            logits += offsets_for_shares(logits, self.shares, copies)
+            logits += class_prior(problem, soft_labels)
+            offsets = offsets_for_shares(logits, self.shares, problem.sample.copies)
+            most = offsets[~is_estimated].mean() + recipe.catch_all_push
+            logits += np.where(is_estimated, np.minimum(offsets, most), offsets)
         return logits

@@ -7,25 +7,28 @@ one thing, and only competition finds that thing in a document that has no keywo
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
+from scipy.special import logit
 
-from gefl.learn.linear import LinearModel, sigmoid
+from gefl.learn.linear import LinearModel, sigmoid, softmax
 from gefl.learn.terms import Term
 from gefl.methods.auto.confidence import scale_for
-from gefl.methods.auto.experts import keyword_profiles
 from gefl.methods.auto.inputs import logits_of
 from gefl.methods.auto.self_training import SelfTraining
+from gefl.methods.auto.start import Problem
 from gefl.methods.auto.student import honour_statements, refit
 from gefl.supervision.knowledge import REST, Knowledge
-from gefl.support.arrays import Array, Matrix
-from gefl.support.product import multiply
+from gefl.support.arrays import Array, Matrix, unit_length
+from gefl.text.weighting import inverse_document_frequencies
 
 _SIDES = np.array([0.5, -0.5], np.float32)
 
 
-def with_a_rival(knowledge: Knowledge) -> Knowledge:
+def with_a_rival(problem: Problem) -> Problem:
     """The task in which the classes compete, with a catch-all for the documents that have none."""
+    knowledge, recipe = problem.knowledge, problem.recipe
     if knowledge.catch_all is None:
+        # The user named no catch-all, so a theme with few keywords is more likely a class's own.
+        recipe = replace(recipe, theme_share=np.inf)
         listed = knowledge.associations
 
         def widened(values: Array, fill: float) -> Array:
@@ -43,63 +46,50 @@ def with_a_rival(knowledge: Knowledge) -> Knowledge:
             catch_all=len(knowledge.classes),
         )
     # Shares of several labels may add up to over 1, so they wait for the thresholds.
-    return replace(knowledge, shares=np.full(len(knowledge.classes), np.nan), multi_label=False)
+    free = replace(knowledge, shares=np.full(len(knowledge.classes), np.nan), multi_label=False)
+    return replace(problem, knowledge=free, recipe=recipe)
 
 
-def guess_labels(training: SelfTraining, lengths: Array):
-    problem = training.problem
-    recipe, words, logits = problem.recipe, problem.words, training.logits
-    numbers, has_keyword = np.arange(logits.shape[1]), problem.has_keyword
-    likeness = training.experts[0](training.soft_labels(logits)).logits
-    likeness -= np.median(likeness, axis=0)
-    likeness /= _typical(likeness, np.equal.outer(logits.argmax(axis=1), numbers))
-    main = logits.argmax(axis=1)
-    second = np.where(numbers == problem.knowledge.catch_all, -np.inf, logits).argmax(axis=1)
-    main = np.where(likeness[np.arange(len(second)), second] > recipe.alike, second, main)
-    is_main = np.equal.outer(main, numbers)
+def guess_labels(training: SelfTraining, lengths: Array, accuracy: float) -> Array:
+    """(documents, classes) whether each document probably has each class.
+
+    Args:
+        training: The competition among the classes.
+        lengths: (documents,) Of their tf-idf vectors, before those were scaled to 1.
+        accuracy: The expected accuracy of the competition.
+    """
+    problem, logits = training.problem, training.logits
+    has_keyword, numbers = problem.has_keyword, np.arange(logits.shape[1])
+    is_listed = numbers != problem.knowledge.catch_all
+    is_main = np.equal.outer(np.where(is_listed, logits, -np.inf).argmax(axis=1), numbers)
+    certainty = softmax(scale_for(logits, accuracy) * logits) * accuracy**2
+    is_main &= has_keyword | (certainty > problem.recipe.least_certainty)
 
     # A passing mention is no label: the evidence should be near that in the class's own documents.
-    values = words[:, problem.knowledge.associations.columns]
-    matches = (_own_matches if recipe.own else multiply)(
-        values, keyword_profiles(problem)
-    ) * lengths[:, np.newaxis]
-    evidence = matches / _typical(matches, is_main & has_keyword)
-    evidence += recipe.other_words_weight * (likeness - 0.5)
-    is_further = has_keyword & ~is_main & (evidence > recipe.further_evidence)
-    recall = ((has_keyword & is_main).sum(axis=0) + 1) / (is_main.sum(axis=0) + 1)
-    missed = is_further.mean(axis=0) * (1 / np.maximum(recall, recipe.missed) - 1)
-    return (is_main | is_further) & (np.diff(words.indptr) > 0)[:, np.newaxis], missed
+    evidence = _keyword_evidence(problem) * lengths[:, np.newaxis]
+    own = np.ma.masked_where(~(is_main & has_keyword), evidence)
+    usual = np.ma.median(own, axis=0).filled(0)
+    guesses = is_main | (has_keyword & (evidence > problem.recipe.further_evidence * usual))
+    guesses |= has_keyword & ~guesses.any(axis=1, keepdims=True)
+    return np.where(is_listed, guesses, ~guesses.any(axis=1, keepdims=True))
 
 
 def fit_several(
     training: SelfTraining, inputs: Matrix, lengths: Array, knowledge: Knowledge, accuracy: float
 ) -> LinearModel:
-    """One logistic model for each class, whose threshold is at a probability of one half."""
-    recipe, n_classes = training.problem.recipe, len(knowledge.classes)
-    guesses, missed = guess_labels(training, lengths)
-    targets = guesses[: inputs.shape[0], :n_classes].astype(np.float32)
-    weights = np.full((len(targets), 1), max(1, recipe.least / len(targets)), np.float32)
-    rates = (targets.sum(axis=0) + 0.5) / (len(targets) + 1)
-    base = LinearModel(
-        np.zeros((inputs.shape[1], n_classes), np.float32), np.log(rates / (1 - rates))
-    )
-    if recipe.pair_weight:
-        following = np.roll(np.arange(len(targets)), 1)
-        model = refit(
-            base,
-            sparse.vstack([inputs, (inputs + inputs[following]) * np.float32(0.5**0.5)], "csr"),
-            logistic_loss(
-                np.vstack([targets, np.maximum(targets, targets[following])]),
-                np.vstack([weights, recipe.pair_weight * weights]),
-            ),
-        )
-    else:
-        model = refit(base, inputs, logistic_loss(targets, weights))
+    """One logistic model for each class, whose threshold is at a probability of one half.
 
-    is_known, fitted = ~np.isnan(knowledge.shares), logits_of(model, inputs)
-    shifts = _thresholds(
-        fitted, np.where(is_known, knowledge.shares, targets.mean(axis=0) + missed[:n_classes])
-    )
+    `inputs` are those of the first documents, and `knowledge` is without the rival. The other
+    arguments are those of `guess_labels`.
+    """
+    recipe, size, n_classes = training.problem.recipe, inputs.shape[0], len(knowledge.classes)
+    targets = guess_labels(training, lengths, accuracy)[:size, :n_classes].astype(np.float32)
+    base_rates = logit((targets.sum(axis=0) + 1) / (size + 2))
+    model = LinearModel(np.zeros((inputs.shape[1], n_classes), np.float32), base_rates)
+    model = refit(model, inputs, logistic_loss(targets, max(1, recipe.least_guesses / size)))
+
+    fitted, shares = logits_of(model, inputs), knowledge.shares
+    shifts = _thresholds(fitted, np.where(np.isnan(shares), targets.mean(axis=0), shares))
     scale = scale_for(fitted - shifts, accuracy, True) if recipe.calibration else 1
     model = LinearModel(scale * model.weights, scale * (model.intercept - shifts))
     is_stated = (
@@ -114,26 +104,23 @@ def fit_several(
     return model
 
 
-def _own_matches(keywords: Matrix, matches: Array) -> Array:
-    """(documents, classes) the keywords' matches, where a shared keyword goes to the best match.
+def _keyword_evidence(problem: Problem) -> Array:
+    """(documents, classes) the cosine between a document and a class's keywords.
 
-    So 'direct debit' does not also count for a class whose keyword is 'debit'.
+    A keyword of several classes counts only for the one that the document matches best.
     """
-    whole, by_keyword = multiply(keywords, matches), keywords.tocsc()
+    listed = problem.knowledge.associations
+    values = problem.words[:, listed.columns]
+    profiles = unit_length(listed.classes.T * inverse_document_frequencies(values)).T
+    whole, by_keyword = values @ profiles, values.tocsc()
     own = whole.copy()
-    for keyword in np.flatnonzero(np.count_nonzero(matches, axis=1) > 1):
+    for keyword in np.flatnonzero(listed.classes.sum(axis=1) > 1):
         cells = slice(*by_keyword.indptr[keyword : keyword + 2])
-        sharing = np.flatnonzero(matches[keyword])
+        sharing = np.flatnonzero(listed.classes[keyword])
         block = np.ix_(by_keyword.indices[cells], sharing)
-        loses = whole[block] < 0.8 * whole[block].max(axis=1, keepdims=True)
-        own[block] -= loses * np.outer(by_keyword.data[cells], matches[keyword, sharing])
+        loses = whole[block] < whole[block].max(axis=1, keepdims=True)
+        own[block] -= loses * np.outer(by_keyword.data[cells], profiles[keyword, sharing])
     return own
-
-
-def _typical(values: Array, chosen: Array) -> Array:
-    """(classes,) the median of each column's chosen values; just above 0 where there are none."""
-    medians = [np.median(v[c]) if c.any() else 0 for v, c in zip(values.T, chosen.T, strict=True)]
-    return np.maximum(medians, 1e-3)
 
 
 def _thresholds(logits: Array, shares: Array) -> Array:
@@ -144,12 +131,12 @@ def _thresholds(logits: Array, shares: Array) -> Array:
     return np.where(counts, (ranked[counts, columns] + ranked[counts + 1, columns]) / 2, ranked[0])
 
 
-def logistic_loss(targets: Array, weights: Array | float = 1) -> Term:
+def logistic_loss(targets: Array, weight: float = 1) -> Term:
     """The weighted negative log likelihood of each class's own yes or no."""
 
     def term(logits: Array) -> tuple[float, Array]:
         losses = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))) - targets * logits
-        return float(np.sum(weights * losses, dtype=np.float64)), weights * (
+        return float(np.sum(weight * losses, dtype=np.float64)), weight * (
             sigmoid(logits) - targets
         )
 

@@ -6,8 +6,6 @@ from gefl.learn.kernels import softmax
 from gefl.methods.auto.start import Problem
 from gefl.support.arrays import Array
 
-EXTRA_DOCUMENTS = 5
-"""Counts of documents are smoothed by this many, so that chance decides nothing in a tiny corpus."""
 _LEAST_SHARE = 1e-6
 _MAX_STEPS, _TOLERANCE = 100, 1e-3
 
@@ -18,35 +16,35 @@ def class_prior(problem: Problem, soft_labels: Array) -> Array:
     Left alone, a small class takes over a theme of a large one. Its keywords then become rarer in
     it than those of other classes are in theirs, and the prior holds it back accordingly.
     """
-    sizes, has_keyword = soft_labels.sum(axis=0) + EXTRA_DOCUMENTS, problem.has_keyword
+    recipe, has_keyword = problem.recipe, problem.has_keyword
+    sizes = soft_labels.sum(axis=0) + recipe.extra_documents
     is_listed, coverage = has_keyword.any(axis=0), has_keyword.any(axis=1).mean()
-    if not (problem.recipe.skew and coverage):
+    if not (recipe.skew and coverage):
         return np.log(sizes)
-    hits = np.einsum("dc,dc->c", soft_labels, has_keyword) + EXTRA_DOCUMENTS * coverage
+    hits = np.einsum("dc,dc->c", soft_labels, has_keyword) + recipe.extra_documents * coverage
     usual_rate = hits[is_listed].sum() / sizes[is_listed].sum()
     outgrowth = is_listed * np.maximum(np.log(usual_rate * sizes / hits), 0)
     # Rare keywords say more about the choice of words than about the sizes of the classes.
-    penalty = problem.recipe.outgrowth_penalty * coverage * outgrowth**2
-    return problem.recipe.leaning * np.log(sizes) - penalty
+    penalty = recipe.outgrowth_penalty * coverage * outgrowth**2
+    return (1 + recipe.leaning * problem.encoder_trust) * np.log(sizes) - penalty
 
 
-def catch_all_share(problem: Problem, found: float) -> float:
-    """Estimate the catch-all's share, given the share that it `found` when it was left free.
+def catch_all_share(problem: Problem, taken: Array) -> float:
+    """Estimate the catch-all's share, from the (documents,) part of each that it took when free.
 
-    The keywords bound the listed classes, and the catch-all may have the documents beyond that
-    bound. Beside one or two classes it gets them all. Beside many, which may well cover the corpus,
-    it gets them as far as it has shown themes of its own.
+    Beside one or two classes, it is the share of the documents that hold no keyword. Many classes
+    may well cover the corpus, so there it gets those only as far as it found themes of its own.
     """
-    recipe, copies, has_keyword = problem.recipe, problem.sample.copies, problem.has_keyword
-    n_listed, n_with_keywords = has_keyword.shape[1] - 1, has_keyword.any(axis=0).sum()
-    # A class that is known only by its name or description is expected to be of an even size.
-    listed = np.average(has_keyword.any(axis=1), weights=copies) / recipe.keyword_recall
-    listed += (n_listed - n_with_keywords) / (n_listed + 1)
-    share = (1 - listed) * min(
-        1, recipe.theme_gain ** ((1 + problem.encoder_trust) / 2) * found + recipe.kb / n_listed
-    )
-    share = max(share, min(found, 1 - np.average(has_keyword.any(axis=1), weights=copies)))
-    return min(share, 1 - np.nansum(problem.knowledge.shares))
+    copies, has_keyword = problem.sample.copies, problem.has_keyword
+    is_covered, n_listed = has_keyword.any(axis=1), has_keyword.shape[1] - 1
+    coverage = max(np.average(is_covered, weights=copies), _LEAST_SHARE)
+    # A theme in which keywords are half as common as elsewhere is part of a listed class.
+    themes = max(0, np.average(taken * (1 - 2 * is_covered / coverage), weights=copies))
+    evidence = (themes / problem.recipe.theme_share) ** 2 + (2 / n_listed) ** 2
+    # A class that is known only by its name or description is taken to be of an even size.
+    unmarked = (n_listed - has_keyword.any(axis=0).sum()) / (n_listed + 1)
+    share = (1 - coverage - unmarked) * min(1, evidence)
+    return float(np.clip(share, 0, 1 - np.nansum(problem.knowledge.shares)))
 
 
 def offsets_for_shares(logits: Array, shares: Array, copies: Array) -> Array:

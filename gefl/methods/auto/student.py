@@ -38,7 +38,6 @@ def fit_student(training: SelfTraining, inputs: Matrix) -> LinearModel:
         weights[:n_terms] += opinion.word_weights
         if len(weights) > n_terms:
             weights[n_terms:] += opinion.embedding_weights
-    weights *= training.problem.recipe.base_weight
     # The intercept starts where the student gives each class as many documents as the labels do.
     targets, logits = soft_labels[: inputs.shape[0]], multiply(inputs, weights)
     intercept = offsets_for_shares(logits, targets.sum(axis=0) / targets.sum(), targets.sum(axis=1))
