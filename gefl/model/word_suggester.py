@@ -65,6 +65,7 @@ class WordSuggester:
             columns, is_askable = columns[kept], is_askable[kept]
         self._columns, self._is_askable = columns, is_askable
         self._terms = pl.Series([terms[c] for c in columns] if terms else [], dtype=pl.String)
+        self._last_forms: dict[str, tuple[frozenset[str], Array]] = {}
         self._presence = constraint_weights(sample, "presence")
         self._frequencies = document_frequencies(self._presence).astype(np.float32)
         points = latent_space(tf_idf(self._presence).apply(self._presence), _TOPICS).coordinates()
@@ -115,7 +116,14 @@ class WordSuggester:
 
     def forms_of(self, words: Collection[str], language: str = ENGLISH) -> Array:
         """The candidate columns that one of `words` matches or, as in Chinese, overlaps."""
-        return self._columns[self._are_forms(words, language)]
+        # A session's answers only grow, so the words of the last call need no matching again.
+        known, found = self._last_forms.get(language, (frozenset(), False))
+        if not known.issubset(words):
+            known, found = frozenset(), False
+        found = found | self._are_forms([word for word in words if word not in known], language)
+        if len(words) > 1:
+            self._last_forms[language] = frozenset(words), found
+        return self._columns[found]
 
     def _are_forms(self, words: Collection[str], language: str) -> Array:
         found = Patterns(map(Pattern, words), language).match_whole(self._terms)

@@ -11,6 +11,7 @@ from gefl.encoder.runtime import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from gefl.model.model_file import load_model, save_model
 from gefl.model.suggestions import Suggestions
 from gefl.model.training import count_texts, train, train_on_counts
+from gefl.model.word_suggester import WordSuggester
 from gefl.supervision.words import words_from_mapping
 from gefl.text.languages import survey_languages, taught_languages
 
@@ -180,3 +181,11 @@ def test_a_named_language_decides_the_stop_words():
 
     assert "pero" in stop_words() and "avec" not in stop_words()
     assert "avec" in stop_words(language="french") and "pero" not in stop_words(language="french")
+
+
+def test_the_forms_of_words_do_not_depend_on_what_was_asked_before():
+    vocabulary, counts = count_texts(TEXTS, None)
+    used = WordSuggester(counts, vocabulary.terms)
+    for words in "caja banco", "caja banco pedido", "caja banco pedido", "caja", "dinero caja", "":
+        found = used.forms_of(words.split(), "spanish")
+        assert {vocabulary.terms[column] for column in found} == set(words.split())
