@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from gefl.cli.options import PATH, documents_argument, model_argument
+from gefl.cli.options import PATH, documents_argument, given_options, model_argument
 
 if TYPE_CHECKING:
     from gefl.corpora.documents import DocumentSource
@@ -136,14 +136,13 @@ def _draw(
     if model.multi_label:
         how = "each of these that applies, joined by |, or the word none"
     evenly = f", evenly over {groups:,} groups" if groups > 1 else ""
-    note(
-        wrapped(
-            f"Drew {len(sheet['id']):,} documents into {out}{evenly}. Working from the top, write "
-            f"in the label column {how}: {', '.join(model.classes)}."
-        )
+    options = given_options("out", "size", "seed", "focus")
+    arguments = join(map(str, [model_path, source.path, "--answers", out, *options]))
+    instructions = (
+        f"Drew {len(sheet['id']):,} documents into {out}{evenly}. Working from the top, write in "
+        f"the label column {how}: {', '.join(model.classes)}."
     )
-    arguments = [model_path, source.path, "--answers", out, *(["--by", by] if by else [])]
-    note(f"Then run: gefl audit {join(map(str, arguments))}")
+    note(f"{wrapped(instructions)}\nThen run:\n  gefl audit {arguments}")
 
 
 def _report(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 Command = Callable[..., None]
 
@@ -80,3 +81,23 @@ def documents_argument(required: bool = True) -> Callable[[Command], Command]:
         return click.argument("docs", type=PATH, required=required)(with_source)
 
     return decorate
+
+
+def given_options(*but: str) -> list[str]:
+    """The options that the running command was given, as words for the next command to repeat.
+
+    Args:
+        but: The parameters to leave out.
+    """
+    context, words = click.get_current_context(), []
+    for option in context.command.params:
+        name = str(option.name)
+        is_given = context.get_parameter_source(name) == ParameterSource.COMMANDLINE
+        if not is_given or name in but or isinstance(option, click.Argument):
+            continue
+        if isinstance(value := context.params[name], bool):
+            words.append((option.opts if value else option.secondary_opts)[0])
+            continue
+        for each in value if isinstance(value, tuple) else [value]:
+            words += [option.opts[0], str(each)]
+    return words

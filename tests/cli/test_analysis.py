@@ -261,3 +261,13 @@ def test_users_text_stays_text_and_the_page_loads_nothing(gefl, keywords):
     assert not page().css("script, img, blink, link, [src], [href], [onerror]")
     assert page().css_first("h1").text() == markup and "url(" not in page().html
     assert markup in [name.text() for name in page().css(".card h3 bdi")]
+
+
+def test_the_next_command_of_an_audit_reads_the_documents_in_the_same_way(gefl):
+    rows = read("tickets.csv")
+    pairs = zip(rows[::2], rows[1::2], strict=True)
+    write("two.csv", [{"body": f"{a['text']}\n\n{b['text']}", "note": a["text"]} for a, b in pairs])
+    reading = "--text-column", "body", "--split", "paragraph"
+    drawn = gefl("audit", "m.gefl", "two.csv", *reading, "--seed", 3, "--out", "sheet.csv")
+    write("sheet.csv", [row | {"label": "billing"} for row in read("sheet.csv")])
+    assert "from 100 of 600 documents" in gefl(*drawn.stderr.splitlines()[-1].split()[1:]).stdout
