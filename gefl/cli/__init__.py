@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import gettempdir
-from typing import Any
+from typing import IO, Any
 
 import click
 
@@ -32,11 +32,14 @@ from gefl.cli import (
 from gefl.support.atomic import NO_ROOM
 from gefl.support.errors import GeflError
 from gefl.support.memory import fit_address_space, is_out_of_memory, out_of_memory_message
-from gefl.support.terminal import printable
+from gefl.support.terminal import for_stderr
 
 
 class _UserError(click.ClickException):
     exit_code = 2
+
+    def show(self, file: IO[str] | None = None) -> None:
+        click.echo(for_stderr(f"Error: {self.message}"), file, err=True)
 
 
 class _Group(click.Group):
@@ -47,7 +50,7 @@ class _Group(click.Group):
         except BaseException as error:  # A panic in polars is not an Exception.
             if (message := _explanation(error)) is None:
                 raise
-            raise _UserError(printable(message)) from error
+            raise _UserError(message) from error
 
 
 @contextmanager

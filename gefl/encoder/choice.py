@@ -58,5 +58,5 @@ def _if_available(name: str) -> Embed | None:
     try:
         return load_encoder(name)
     except EncoderUnavailable as error:
-        note(f"{error} Training on words alone, which is less accurate on short texts.")
+        note(f"{error} Using words alone, which is less accurate on short texts.")
         return None

@@ -92,10 +92,7 @@ def examine_sheet(
 
 def _on_overlap(audit: Audit, trained_share: float) -> str:
     """A remark on audited documents that were trained on, which is a worry only beyond chance."""
-    remark = (
-        f"the model was trained on the labels of {audit.trained_on:,} audited documents, so those "
-        "count towards the shares alone."
-    )
+    remark = f"the accuracy leaves out {audit.trained_on:,} of its rows, which were trained on."
     if bdtrc(audit.trained_on - 1, audit.trained_on + audit.audited, trained_share) > _UNLIKELY:
         return remark
     return (

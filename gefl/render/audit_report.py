@@ -63,7 +63,7 @@ def in_points(change: Estimate, decimals: int = 0) -> str:
 
 
 def _overall(audit: Audit) -> Iterator[str]:
-    micro_f1 = "\nMicro-F1 weighs the labels that were missed and those that were wrongly given."
+    micro_f1 = "\nMicro-F1 is 100% if no label is missed and none is wrongly given."
     yield wrapped(
         f"{headline(audit)}.{micro_f1 if audit.micro_f1 else ''}\n"
         "Brackets hold 95% intervals. The true share is corrected for the model's errors."

@@ -21,7 +21,7 @@ def evaluation_report(evaluation: Evaluation) -> str:
     if isinstance(evaluation, MultiLabelEvaluation):
         exactly = f"{evaluation.accuracy:.1%} of them get all their classes and no other."
         overall = f"Micro-F1 {evaluation.micro_f1:.3f}, {overall} {exactly}"
-        meaning += "; micro-F1 pools all their labels"
+        meaning += "; micro-F1 counts every label alike"
     else:
         overall = f"Accuracy {evaluation.accuracy:.3f}, {overall}"
     table = text_table(["class", "precision", "recall", "F1", "documents"], scores)

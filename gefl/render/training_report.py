@@ -25,10 +25,12 @@ def training_report(training: Training) -> str:
     ]
     labelled = f" ({len(knowledge.labels):,} labelled)" if len(knowledge.labels) else ""
     method = " by the paper's method" if model.method == "ge-fl" else ""
-    heading = f"Trained{method} on {counts.shape[0]:,} documents{labelled} in {training.languages}."
+    documents = "1 document" if counts.shape[0] == 1 else f"{counts.shape[0]:,} documents"
+    heading = f"Trained{method} on {documents}{labelled} in {training.languages}."
     parts = [
         wrapped("\n".join([heading, *_remarks(training)])),
-        text_table(["class", "keywords", "coverage", "predicted share"], rows),
+        text_table(["class", "keywords", "coverage", "predicted share"], rows)
+        + "\nCoverage is the share of the documents that hold one of the class's keywords.",
         keyword_matches(training),
     ]
     return "\n\n".join(filter(None, parts))

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from gefl.support.terminal import printable
+from gefl.support.terminal import for_stderr
 
 Item = TypeVar("Item")
 
@@ -14,7 +14,7 @@ _print: Callable[..., None] = print
 
 def note(message: str) -> None:
     """Tell the user something on stderr. Any thread may call this."""
-    _print(printable(message), file=sys.stderr)
+    _print(for_stderr(message), file=sys.stderr)
     sys.stderr.flush()
 
 

@@ -1,6 +1,8 @@
 """Plain tables for a terminal, in which users' text cannot act as a command."""
 
 import re
+import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 
 CONTROL_CHARACTER = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
@@ -61,3 +63,16 @@ def wrapped(text: str, indent: str = "") -> str:
         wcwidth.wrap(line, WIDTH - len(indent), break_on_hyphens=False) or [""] for line in lines
     )
     return "\n".join(indent + row for own in rows for row in own)
+
+
+def for_stderr(message: str) -> str:
+    """A warning or an error, wrapped to `WIDTH` if a terminal shows it.
+
+    In a log each message keeps to its line, so that it can be searched for. Paths are never
+    broken, nor are indented lines, which hold commands to copy.
+    """
+    if not sys.stderr.isatty():
+        return printable(message)
+    wrapper = textwrap.TextWrapper(WIDTH, break_long_words=False, break_on_hyphens=False)
+    lines = printable(message).split("\n")
+    return "\n".join(line if line.startswith(" ") else wrapper.fill(line) for line in lines)

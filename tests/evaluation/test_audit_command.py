@@ -176,7 +176,7 @@ def test_audited_documents_that_were_trained_on_do_not_test_the_model(desk, mode
     save_model(train(tickets[0], model.words, "ge-fl", labels).model, desk.model)
     result, trained = desk.answer(rows), {row["text"] for row in rows[:30]}
     assert (
-        "trained on the labels" in result.stderr
+        "which were trained on" in result.stderr
         and "another --seed" in result.stderr.split("alone")[1]
     )
     assert json.loads(result.stdout)["audited"] == sum(row["text"] not in trained for row in rows)
