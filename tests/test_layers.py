@@ -1,7 +1,8 @@
-"""A package imports only from those above it in docs/architecture.md."""
+"""Rules for the whole source: the layers of docs/architecture.md, and distinct class names."""
 
 import ast
 import re
+from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -22,3 +23,12 @@ def test_imports_follow_the_documented_layers():
                     used = set(re.findall(r"\bgefl\.(\w+)", names))
                     upward += [(file.name, name) for name in used & set(layers[depth + 1 :])]
     assert upward == []
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for file in (ROOT / "gefl").rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(file.relative_to(ROOT).as_posix())
+    assert homes and {name: files for name, files in homes.items() if len(files) > 1} == {}

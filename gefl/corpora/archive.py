@@ -21,7 +21,8 @@ MAX_EXPANSION = 200
 _ALWAYS_ALLOWED_BYTES = 256 * 2**20
 _HIDDEN = re.compile(r"/(?:__MACOSX/|\.(?!\./))")
 _UTF8_FLAG = 0x800
-_HEADER_BYTES = 512  # so that a flood of empty members counts as expansion too
+# Each member's header counts too, so that a flood of empty members reaches the limit.
+_HEADER_BYTES = 512
 
 
 class Member(NamedTuple):
@@ -58,7 +59,7 @@ def read_members(path: Path) -> list[Member]:
             members.append(Member(unicodedata.normalize("NFC", name), read()))
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, LZMAError, EOFError) as error:
         raise GeflError(f"{path}: damaged, or not a tar or zip archive. Get a new copy.") from error
-    except (OSError, RuntimeError) as error:  # zipfile reports a password as a RuntimeError
+    except (OSError, RuntimeError) as error:  # A password makes zipfile raise RuntimeError.
         raise GeflError(f"{path}: cannot be read ({error}). Check the file.") from error
     return sorted(members)
 

@@ -34,7 +34,8 @@ def converted_model(key: str, convert: Callable[[Path], None]) -> dict[str, byte
         convert(Path(folder))
         files = {file.name: file.read_bytes() for file in Path(folder).iterdir()}
     with suppress(GeflError), atomic_file(kept) as target, ZipFile(target, "w") as archive:
-        archive.comment = " ".join(files).encode()  # no checksum covers a zip file's own listing
+        # No checksum covers a zip file's own listing, so the comment repeats it.
+        archive.comment = " ".join(files).encode()
         for name, content in files.items():
             archive.writestr(name, content)
     return files

@@ -111,7 +111,8 @@ def _model_spec(family: _Family, weights: dict[str, Array], config: dict[str, An
     # Every token is of the first type, so that type's vector can join the positions'.
     first_type = weights.get("embeddings.token_type_embeddings.weight", np.zeros(1, np.float32))[0]
     positions = weights["embeddings.position_embeddings.weight"][family.first_position :]
-    if is_relative:  # the runtime then adds no positions, so they are passed as token types
+    # With relative attention the runtime adds no positions, so they are passed as token types.
+    if is_relative:
         encoder.embeddings[1].weight = positions
     else:
         encoder.position_encodings.encodings = positions + first_type

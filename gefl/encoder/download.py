@@ -90,9 +90,8 @@ def _repository(name: str) -> Path:
 
 
 def _snapshot(name: str, revision: str) -> Path:
-    if not _COMMIT.fullmatch(
-        revision
-    ):  # it comes from a model file or a server, and names a folder
+    # The revision comes from a model file or a server, and will name a folder.
+    if not _COMMIT.fullmatch(revision):
         raise _unavailable(name, f"'{revision}' is not the hash of a revision")
     return _repository(name) / "snapshots" / revision
 

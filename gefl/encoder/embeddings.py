@@ -7,13 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from gefl.encoder.cache import recall_vectors, remember_vectors
-from gefl.encoder.choice import AUTO, NO_ENCODER, choose_encoder
 from gefl.encoder.runtime import Embed, Encoder
 from gefl.encoder.tokenizer import opening
 from gefl.support.arrays import Array, unit_length
 from gefl.support.errors import GeflError
-
-__all__ = ["AUTO", "NO_ENCODER", "Embed", "choose_encoder", "embed"]
 
 TOKEN_BUDGET = 170_000
 """How much of a corpus an encoder reads in training: half a minute's work for the default one."""

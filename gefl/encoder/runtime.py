@@ -119,7 +119,8 @@ class Encoder:
         """The (texts, dimensions) unit vectors of one or more texts."""
         runtime, ids = self._runtime, self.token_ids(texts)
         pool_tokens = _POOL[self.settings.pooling]
-        needs_positions = self._config["model_type"] == "mpnet"  # see the conversion
+        # The conversion stores MPNet's positions as token types.
+        needs_positions = self._config["model_type"] == "mpnet"
 
         def embed_batch(rows: list[int]) -> Array:
             positions = [list(range(len(ids[row]))) for row in rows] if needs_positions else None
@@ -159,7 +160,8 @@ class Encoder:
     def _convert(self, target: Path) -> None:
         from gefl.encoder.conversion import convert
 
-        if file_digests(self.folder) != self.digests:  # or the cache would keep it under their key
+        # Changed files must not be cached under the key of the old ones.
+        if file_digests(self.folder) != self.digests:
             raise GeflError(
                 f"The encoder {self.name} has changed since it was opened. Start again."
             )

@@ -54,7 +54,8 @@ class EncoderSettings:
     excerpts: int = EXCERPTS
 
     def __post_init__(self) -> None:
-        if not 0 < self.excerpts < self.window <= WINDOW:  # a model's file may have been edited
+        # These values may come from a model file that has been edited.
+        if not 0 < self.excerpts < self.window <= WINDOW:
             raise ValueError(f"no window of {self.window} tokens holds {self.excerpts} excerpts")
 
 

@@ -28,11 +28,12 @@ class WindowTokenizer:
 
         try:
             tokenizer: Any = Tokenizer.from_file(str(file))
-        except Exception as error:  # the library raises nothing narrower
+        except Exception as error:  # The library raises nothing narrower.
             raise GeflError(
                 f"{file} is damaged or cut short ({error}). Get a new copy of the encoder."
             ) from error
-        if hasattr(tokenizer, "compile"):  # from tokenizers 1.0, which transformers 5 rules out
+        # This method came with tokenizers 1.0, but transformers 5 needs an earlier release.
+        if hasattr(tokenizer, "compile"):
             tokenizer.padding = tokenizer.truncation = None
             tokenizer = tokenizer.compile()
         else:

@@ -278,7 +278,8 @@ def _as_terms(spellings: Sequence[tuple[Step, ...]]) -> dict[tuple[Step, ...], S
         if first.is_word and not rest:
             slots[spelling] = first
         elif len(text) <= LONGEST_NGRAM and text.isalpha() and all(map(is_unspaced, text)):
-            parts = {text[1:], text[:-1], *text} - {text}  # a keyword among these would lose to it
+            # A keyword among these parts would lose its matches to the longer text.
+            parts = {text[1:], text[:-1], *text} - {text}
             if whole.isdisjoint(parts) and all(step.gaps == Gap.NOTHING for step in rest):
                 slots[spelling] = Slot(text, exact=True, is_word=False)
     return slots

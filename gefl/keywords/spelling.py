@@ -33,7 +33,8 @@ _PLAIN_LETTERS = {
 }
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ENGLISH_ENDINGS = re.compile(r"(?<=.)(?:ing|ed|[eisy]){1,6}$")
-_MISSED_PLURAL = re.compile(r"(..+u) \1s|(..+[sz]) \2z?es")  # by the stemmer: menus, buses
+# The stemmer misses plurals such as menus and buses.
+_MISSED_PLURAL = re.compile(r"(..+u) \1s|(..+[sz]) \2z?es")
 _ENDING_LETTERS = "deginsy"
 _STOP_WORDS = frozenset(stop_words.ENGLISH)
 _REMEMBERED = 500_000

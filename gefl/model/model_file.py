@@ -93,7 +93,8 @@ def save_model(model: TextModel, destination: Destination) -> None:
         weighting.norm,
         weighting.idf is not None,
         model.settings,
-        replace(model.words, origin=Words.origin),  # without its path
+        # A model does not give away the path of its words file.
+        replace(model.words, origin=Words.origin),
         model.vocabulary.terms,
         model.multi_label,
         model.boilerplate,
@@ -166,7 +167,7 @@ def _read(archive: ZipFile, name: str) -> bytes:
 
 
 def _header(archive: ZipFile, origin: str) -> _Header:
-    from pydantic import TypeAdapter  # training does without it
+    from pydantic import TypeAdapter  # pydantic is slow to import, and training does not need it.
 
     stored = json.loads(_read(archive, "model.json"))
     if stored["version"] > VERSION:
@@ -175,7 +176,7 @@ def _header(archive: ZipFile, origin: str) -> _Header:
             f"{VERSION}. Upgrade gefl, or train the model again."
         )
     header = TypeAdapter(_Header).validate_python(stored)
-    if header.version == 1:  # its keywords are plain terms
+    if header.version == 1:  # In version 1 a keyword matched only itself.
         header = replace(header, words=replace(header.words, literal=True))
     if header.words.language not in (*LANGUAGES, NO_LANGUAGE):
         raise GeflError(

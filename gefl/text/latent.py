@@ -43,7 +43,8 @@ def latent_space(features: Matrix, directions: int, ngrams: Matrix | None = None
         directions: How many to find. There are fewer where the documents span fewer.
         ngrams: (terms, n-grams) If given, the space is that of `features @ ngrams`.
     """
-    from gefl.support.product import multiply  # numba is slow to import
+    # This is imported late, since numba is slow to import.
+    from gefl.support.product import multiply
 
     factors = [features] if ngrams is None else [features, ngrams]
     steps = [*(factor.T.tocsr() for factor in factors), *reversed(factors)]
@@ -53,7 +54,8 @@ def latent_space(features: Matrix, directions: int, ngrams: Matrix | None = None
 
     shape = features.shape[0], min(directions + _SPARE_DIRECTIONS, features.shape[0])
     basis = np.random.default_rng(0).standard_normal(shape, np.float32)
-    with threadpool_limits(1, user_api="blas"):  # or the result would depend on the cores
+    # With more threads, the result would depend on the number of cores.
+    with threadpool_limits(1, user_api="blas"):
         for _ in range(_POWER_STEPS):
             basis = _orthonormal(times_gram(basis))
             if not basis.size:

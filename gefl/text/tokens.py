@@ -20,11 +20,12 @@ WORD_CHARACTER = r"[\p{L}\p{M}\p{N}]"
 SPACED_CHARACTER = f"[{WORD_CHARACTER}--{UNSPACED}]"
 _TOKEN = (
     rf"[{WORD_CHARACTER}&&{UNSPACED}]+"
-    r"|[a-z]#"  # c# and c++ are not c, but order#17 is an order
+    r"|[a-z]#"  # The words c# and c++ are not c, but order#17 is an order.
     rf"|{SPACED_CHARACTER}+(?:\+\+)?"
     r"|\p{Emoji_Presentation}"
 )
-_INVISIBLE = "[\u00ad\u200c\u200d\u2060\ufe0f\ufeff]"  # soft hyphens and joiners split no word
+# Soft hyphens and joiners do not split a word.
+_INVISIBLE = "[\u00ad\u200c\u200d\u2060\ufe0f\ufeff]"
 LONGEST_NGRAM = 3
 
 is_unspaced = re.compile(UNSPACED).match
@@ -91,7 +92,7 @@ def _series(texts: Sequence[str]) -> tuple[pl.Series, pl.Series]:
     """The texts, and the positions of those that are not ASCII. Only they need normalising."""
     try:
         series = pl.Series(texts, dtype=pl.String)
-    except UnicodeEncodeError:  # half an emoji, as truncated JSON leaves
+    except UnicodeEncodeError:  # Truncated JSON can leave half an emoji.
         series = pl.Series([_is_surrogate.sub(" ", text) for text in texts], dtype=pl.String)
     is_ascii = np.fromiter(map(str.isascii, texts), bool, len(texts))
     return series, pl.Series(np.flatnonzero(~is_ascii))

@@ -138,7 +138,8 @@ class Vocabulary:
             changes[name].to_numpy() for name in ("document", "column", "count")
         )
         counts = counts + sparse.csr_array((values, (rows, columns)), counts.shape)
-        if (counts.data < 0).any():  # two keywords, such as '$50' and '50%', took the same word
+        # A count is negative where two keywords, such as '$50' and '50%', took the same word.
+        if (counts.data < 0).any():
             counts = counts.maximum(0)
         return counts
 

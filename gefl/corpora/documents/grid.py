@@ -31,7 +31,8 @@ from gefl.support.progress import note
 
 _TOP_ROWS = 10
 _SEPARATORS = "\t,;|"
-_NO_SEPARATOR = "\x1f"  # for a single column, whose commas are only commas
+# This stands in for the separator of a single column, whose commas are only commas.
+_NO_SEPARATOR = "\x1f"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\w\r\n"])"?[,;\s]*', re.IGNORECASE)
 _MIN_AGREEMENT = 0.8
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
@@ -75,7 +76,7 @@ def _header_position(rows: Sequence[Row], source: DocumentSource) -> int:
     top = filled[:_TOP_ROWS]
     if source.has_header is not None:
         return filled[0]
-    if _is_one_column(rows):  # where any answer could pass for a header
+    if _is_one_column(rows):  # In a single column, any answer could pass for a header.
         if names_a_text_column(rows[filled[0]], source):
             return filled[0]
         if not source.text_columns:
@@ -238,7 +239,7 @@ def _layout(separator: str, lines: Sequence[str], source: DocumentSource) -> _La
     if len(header) < 2:
         return _Layout()
     if position and header[1].startswith(" ") and not names_the_text(header, source):
-        return _Layout()  # a sentence with a comma, below the real header
+        return _Layout()  # This row is a sentence with a comma, below the real header.
     even_rows = 1 + sum(len(row) == len(header) for row in body)
     return _Layout(header, even_rows / (1 + len(body)), position)
 
@@ -266,7 +267,7 @@ def _quoted_rows(
                     rows.append((start, row))
                     start = skipped + reader.line_num + 1
         except csv.Error as error:
-            if "field limit" in str(error):  # the module has only one kind of error
+            if "field limit" in str(error):  # The csv module has only one kind of error.
                 raise GeflError(
                     f"{source}, line {start}: a quoted cell runs on for over "
                     f"{MAX_DOCUMENT_BYTES >> 20} MB, the limit for one document. Split it, or "
@@ -337,7 +338,7 @@ def _numbered(sheet: CalamineSheet, source: DocumentSource) -> NumberedRows:
             yield number, row
     except BaseException as error:
         if type(error).__name__ not in ("OverflowError", "ValueError", "PanicException"):
-            raise  # a panic in calamine has no class that could be imported
+            raise  # A panic in calamine has no class that could be imported.
         raise GeflError(
             f"{source}, row {number + 1} of '{sheet.name}': a number is too large for the date or "
             "time that it is formatted as. Format it as a number."

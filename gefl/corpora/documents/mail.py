@@ -115,7 +115,8 @@ def body_of(content: bytes, content_type: str, encoding: str | None) -> str:
         if is_broken or (part is message and is_text and found != "text/html"):
             found = "text/plain"
         if found == content_type and part.get_content_disposition() != "attachment":
-            if transfer := part["content-transfer-encoding"]:  # a stray space would stop decoding
+            # A stray space in this field would stop the decoding.
+            if transfer := part["content-transfer-encoding"]:
                 part.replace_header("content-transfer-encoding", str(transfer).strip())
             payload = cast(bytes, part.get_payload(decode=True))
             texts.append(_decoded(payload, encoding or part.get_content_charset("ascii"), encoding))
@@ -125,5 +126,5 @@ def body_of(content: bytes, content_type: str, encoding: str | None) -> str:
 def _decoded(content: bytes, charset: str, encoding: str | None) -> str:
     try:
         return content.decode(_SUPERSETS.get(codecs.lookup(charset).name, charset))
-    except (LookupError, ValueError):  # the charset is unknown or untrue
+    except (LookupError, ValueError):  # The charset is unknown or untrue.
         return decode(content, encoding)

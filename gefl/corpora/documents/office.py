@@ -58,6 +58,6 @@ def _word_text(content: bytes) -> str:
         if unpacked <= expansion_allowance(len(content)):
             html = mammoth.convert_to_html(BytesIO(content), convert_image=lambda image: []).value
             return visible_paragraphs(html)
-    except Exception as error:  # its errors come from several libraries, with no common base
+    except Exception as error:  # The errors come from several libraries, with no common base.
         raise NoText(_DAMAGED) from error
     raise NoText("too large to unpack")

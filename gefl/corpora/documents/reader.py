@@ -165,7 +165,8 @@ def _format_from_content(
         if "\0" not in (start := "".join(lines)) or filename.endswith(".txt"):
             if _JSON_RECORD.match(start):
                 return "jsonl", source
-            if grid.is_delimited(lines, source):  # as lines, its labels would be in the texts
+            # If a table were read as lines, its labels would be in the texts.
+            if grid.is_delimited(lines, source):
                 return "csv", source
             return "single" if source.split else "lines", source
     raise GeflError(

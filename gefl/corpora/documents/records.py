@@ -34,7 +34,7 @@ def json_table(file: Path, source: DocumentSource) -> Table:
     )
     held = list(records) if is_one_value else None
     fields: Record = {}
-    for record in records if held is None else held:  # a field may first appear on the last line
+    for record in records if held is None else held:  # A field may first appear on the last line.
         fields.update(record)
         if len(fields) > _MAX_FIELDS:
             raise GeflError(f"{source}: over {_MAX_FIELDS:,} different fields, the limit. {RESAVE}")

@@ -117,7 +117,8 @@ def _copy(source: DocumentSource, copy: BinaryIO) -> None:
 
 def encoding_of(content: bytes) -> str:
     """The encoding that chardet finds."""
-    if content.isascii() and b"\0" not in content:  # chardet takes seconds over 20,000 such files
+    # On 20,000 plain ASCII files, chardet would take seconds.
+    if content.isascii() and b"\0" not in content:
         return "utf-8"
     import chardet
 

@@ -41,7 +41,7 @@ def table_words(grid: NumberedRows, origin: str) -> Words:
     if not _under_header(filled) and _has_class_columns(filled):
         return _words_in_columns(_class_columns(filled), origin)
     columns, rows = table_layout(filled)
-    if len(rows) == len(filled):  # messages should say how a table with no header was understood
+    if len(rows) == len(filled):  # Messages should say how a table with no header was understood.
         origin += f" (words in column {columns[0] + 1}, classes in column {columns[1] + 1})"
     return _words_in_rows(columns, rows, origin)
 
@@ -57,7 +57,8 @@ def table_layout(rows: _Rows) -> tuple[list[int], _Rows]:
         if word != label:
             return [*([1, 0] if word == 1 or label == 0 else [0, 1]), *others], rows[1:]
     first, second = ({row[column] for _, row in rows if row[column:]} for column in (0, 1))
-    return [*([1, 0] if len(first) < len(second) else [0, 1]), *others], rows  # classes repeat
+    # Classes repeat, so their column is the one with fewer distinct values.
+    return [*([1, 0] if len(first) < len(second) else [0, 1]), *others], rows
 
 
 def is_header(row: list[str]) -> bool:
@@ -127,7 +128,8 @@ def _class_columns(rows: _Rows) -> list[tuple[str, ...]]:
 def _has_class_columns(rows: _Rows) -> bool:
     """Whether each column is a name above a list. One that held classes would repeat itself."""
     columns = _class_columns(rows)
-    headings = (_HEADINGS[0] | _HEADINGS[1]) - {"feature"}  # which is as often a class
+    # The word 'feature' is as often a class as a heading.
+    headings = (_HEADINGS[0] | _HEADINGS[1]) - {"feature"}
     if not columns or any(not name or name.casefold() in headings for name, *_ in columns):
         return False
     lists = [[cell.casefold() for cell in column if cell] for column in columns]

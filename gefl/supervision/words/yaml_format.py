@@ -137,7 +137,7 @@ class _Reader:
         for item in node.value if isinstance(node, SequenceNode) else [node]:
             if isinstance(item, MappingNode):
                 yield self._detailed(item, label, negative)
-            else:  # a list typed without brackets, or with Chinese commas, is one scalar
+            else:  # A list typed without brackets, or with Chinese commas, is one scalar.
                 text = self._text(item, "a word")
                 is_python_item = item is not node and not item.start_mark
                 is_whole = is_python_item or getattr(item, "style", None) in _QUOTED
