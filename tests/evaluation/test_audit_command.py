@@ -175,10 +175,7 @@ def test_audited_documents_that_were_trained_on_do_not_test_the_model(desk, mode
     labels = {int(row["id"]): row["label"] for row in rows[:30]}
     save_model(train(tickets[0], model.words, "ge-fl", labels).model, desk.model)
     result, trained = desk.answer(rows), {row["text"] for row in rows[:30]}
-    assert (
-        "which were trained on" in result.stderr
-        and "another --seed" in result.stderr.split("alone")[1]
-    )
+    assert "another --seed" in result.stderr.split("which were trained on")[1]
     assert json.loads(result.stdout)["audited"] == sum(row["text"] not in trained for row in rows)
     assert "all the audited documents" in desk.answer(rows[:30], status=2).stderr
 
