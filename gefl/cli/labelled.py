@@ -48,19 +48,45 @@ def read_labelled(
     found = LabelledDocuments(ids, texts, {}, set())
     for sheet in sheets:
         assert words
-        positions = sheet.positions(ids, texts) if files else range(len(texts))
+        positions = _positions(sheet, ids, texts) if files else range(len(texts))
         _add(sheet, positions, found, words, multi_label)
     return found
 
 
 def _read_file(path: Path, documents: DocumentSource) -> Sheet:
     """A sheet of gefl's has its own layout. Any other file is read as the documents are."""
+    sheet = None
     if path.suffix.lower() in (".csv", ".xlsx"):
         with suppress(GeflError):
             sheet = read_sheet(DocumentSource(path))
-            if sheet.is_audit or any(row.source for row in sheet.rows):
-                return sheet
-    return read_sheet(replace(documents, path=path, id_column=None, format=None, split=None))
+    if sheet and sheet.is_marked:
+        return sheet
+    try:
+        return read_sheet(replace(documents, path=path, id_column=None, format=None, split=None))
+    except GeflError:
+        # A sheet whose last column was deleted lacks the documents' columns too.
+        if sheet:
+            return sheet
+        raise
+
+
+def _positions(sheet: Sheet, ids: Sequence[str], texts: Sequence[str]) -> list[int | None]:
+    """Where each row is among the documents. In a sheet of gefl's, all of them should be there."""
+    positions = sheet.positions(ids, texts)
+    strangers = [row for row, at in zip(sheet.rows, positions, strict=True) if at is None]
+    if not (strangers and sheet.is_marked):
+        return positions
+    if all(row.text.strip().casefold() in ("", row.source) for row in sheet.rows):
+        raise GeflError(
+            f"{sheet.name} has lost its texts, by which its rows are found among the documents. "
+            "Put its text column back."
+        )
+    note(
+        f"{sheet.name}: {len(strangers):,} of its {len(sheet.rows):,} rows, such as id "
+        f"{strangers[0].id}, are not among the documents, so they are added to them. If that is "
+        "not meant, give the same documents and options as before, and leave its texts unchanged."
+    )
+    return positions
 
 
 def _add(

@@ -69,7 +69,7 @@ def suggest(
     from gefl.supervision.words import read_words
     from gefl.support.errors import GeflError
     from gefl.support.progress import note
-    from gefl.support.terminal import excerpt, text_table
+    from gefl.support.terminal import excerpt, text_table, wrapped
 
     words = read_words(words_path) if words_path else None
     if not words and (for_class or source.label_column or labelled):
@@ -96,17 +96,17 @@ def suggest(
         if missing := missing_words_warning(
             words, training.model.vocabulary, training.model.boilerplate
         ):
-            note(missing)
+            note(wrapped(missing))
         if not for_class and len(weakest := suggestions.weakest_classes()) > 1:
             few = weakest[: min(_WEAKEST, len(weakest) // 2)]
-            note(f"The model is least sure of {', '.join(few)}.")
+            note(wrapped(f"The model is least sure of {', '.join(few)}."))
 
     if output:
         asked = [row for row, _ in suggestions.documents(top, for_class)]
         if not asked:
             raise GeflError(f"{source} has no document left to ask about.")
         sheet = blank_sheet([documents.ids[r] for r in asked], [documents.texts[r] for r in asked])
-        output.write_table([sheet | {SOURCE_COLUMN: [SAMPLED] * len(asked)}])
+        output.write_table([{**sheet, SOURCE_COLUMN: [SAMPLED] * len(asked)}])
         note(_instructions(output.path, len(asked), words, multi_label))
         return
     if wants_documents:

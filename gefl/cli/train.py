@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from click.core import ParameterSource
 
 from gefl.cli.options import (
     PATH,
     documents_argument,
     encoder_option,
+    given_options,
     method_option,
     multi_label_option,
 )
@@ -69,6 +69,7 @@ def train(
     from gefl.render.training_report import next_step, training_alarms, training_report
     from gefl.supervision.words import read_words
     from gefl.support.progress import note
+    from gefl.support.terminal import wrapped
 
     check_output(out, "model", source.path, words_path, *labelled)
     words = read_words(words_path)
@@ -85,26 +86,10 @@ def train(
     save_model(result.model, out)
     # What casts doubt on the whole model comes before the figures that it casts doubt on.
     for alarm in training_alarms(result):
-        note(alarm)
+        note(wrapped(alarm))
     click.echo(training_report(result))
     for warning in keyword_warnings(result):
-        note(warning)
-    click.echo("\n" + next_step(result, _suggest_command(), out))
+        note(wrapped(warning))
+    suggest = ["gefl", "suggest", str(source.path), *given_options("out")]
+    click.echo("\n" + next_step(result, suggest, out))
     note(f"Saved {out}.")
-
-
-def _suggest_command() -> list[str]:
-    """The `gefl suggest` that reads the same documents, words and labels as this command."""
-    context = click.get_current_context()
-    arguments = ["gefl", "suggest", str(context.params["docs"])]
-    for option in context.command.params:
-        value = context.params[str(option.name)]
-        is_given = context.get_parameter_source(str(option.name)) == ParameterSource.COMMANDLINE
-        if not is_given or option.name in ("docs", "out"):
-            continue
-        if isinstance(value, bool):
-            arguments.append((option.opts if value else option.secondary_opts)[0])
-            continue
-        for each in value if isinstance(value, tuple) else [value]:
-            arguments += [option.opts[0], str(each)]
-    return arguments

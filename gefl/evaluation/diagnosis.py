@@ -24,6 +24,8 @@ _COMMON = 0.5
 
 
 class Doubt(NamedTuple):
+    """A keyword that needs a second look, with the reason in words."""
+
     term: str
     reason: str
     is_everywhere: bool
@@ -31,8 +33,8 @@ class Doubt(NamedTuple):
 
 def matched_forms(training: Training) -> dict[str, dict[str, int]]:
     """For each keyword's term, the documents that hold each of its forms, the commonest first."""
-    patterns, index = training.model.vocabulary.patterns, training.counted.index
-    if not (patterns and index):
+    patterns, index = training.model.words.patterns, training.counted.index
+    if not patterns:
         return {}
     tally = (
         index.matches(patterns)
@@ -51,7 +53,7 @@ def boilerplate_words(training: Training) -> dict[str, str]:
     """The terms of the keywords that are in some repeated passage, each with that passage."""
     model, corpus = training.model, training.counted.corpus
     passages = model.boilerplate
-    if corpus and model.words.patterns and method_named(model.method).is_plain:
+    if model.words.patterns and method_named(model.method).is_plain:
         rows = np.random.default_rng(0).permutation(len(corpus.texts))[:SAMPLE_SIZE]
         passages = find_boilerplate(list(dict.fromkeys(corpus.texts[row] for row in rows.tolist())))
     found = zip(passages, model.words.patterns.spans(passages), strict=True) if passages else ()

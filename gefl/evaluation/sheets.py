@@ -84,6 +84,11 @@ class Sheet:
         """Whether `gefl audit` drew it. An audit's answers must never be trained on."""
         return any(row.key for row in self.rows)
 
+    @property
+    def is_marked(self) -> bool:
+        """Whether it has a column that only gefl writes: the keys, or the answers' sources."""
+        return any(row.key or row.source for row in self.rows)
+
     def positions(
         self, ids: Sequence[str], texts: Sequence[str], digests: Sequence[str] = ()
     ) -> list[int | None]:

@@ -50,7 +50,7 @@ def keyword_warnings(training: Training) -> Iterator[str]:
         sentences.insert(sum(doubt.is_everywhere for doubt in doubts), missing)
     yield from sentences
     if len(doubts) > _MAX_DOUBTS:
-        yield f"{len(doubts) - _MAX_DOUBTS:,} more words are less doubtful than these."
+        yield f"{len(doubts) - _MAX_DOUBTS:,} more keywords are doubted too, though less."
 
 
 def _counted(forms: dict[str, int]) -> str:
