@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from gefl.model.explanation import Evidence, Explanation
-from gefl.support.terminal import excerpt, printable, text_table
+from gefl.support.terminal import WIDTH, excerpt, printable, text_table, wrapped
 
-_EXCERPT = 88
+_INDENT = " " * len("  against: ")
+_EXCERPT = WIDTH - len(_INDENT) - 1
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def learned_words_report(learned: Mapping[str, Sequence[Evidence]]) -> str:
@@ -17,7 +19,7 @@ def learned_words_report(learned: Mapping[str, Sequence[Evidence]]) -> str:
 def explanation_report(document_id: str, text: str, explanation: Explanation) -> str:
     """A document's label and the start of its text, then what spoke for and against the label."""
     lines = [
-        f"{document_id}: {_verdict(explanation)}",
+        wrapped(f"{document_id}: {_verdict(explanation)}"),
         f"  text:    {excerpt(text[: 10 * _EXCERPT], _EXCERPT)}",
         *_reasons(explanation),
     ]
@@ -38,7 +40,10 @@ def _verdict(why: Explanation) -> str:
 def _reasons(why: Explanation) -> Iterator[str]:
     for heading, words in ("for:    ", why.supporting), ("against:", why.opposing):
         if words:
-            yield f"  {heading} " + ", ".join(f"{_marked(w)} {w.weight:+.2f}" for w in words)
+            # A no-break space keeps each word on the same line as its weight.
+            listed = ", ".join(f"{_marked(w)}{_NO_BREAK}{w.weight:+.2f}" for w in words)
+            indented = wrapped(listed, _INDENT).replace(_NO_BREAK, " ")
+            yield f"  {heading} {indented.lstrip()}"
     if why.meaning:
         yield f"  meaning: {why.meaning:+.2f}, from the encoder's reading of the whole text"
     if why.confidence:

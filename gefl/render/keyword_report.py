@@ -46,6 +46,8 @@ def keyword_warnings(training: Training) -> Iterator[str]:
     """Keywords that are everywhere, then those that are nowhere, then those that look wrong."""
     model, doubts = training.model, doubtful_words(training)
     sentences = [f"'{doubt.term}' {doubt.reason}." for doubt in doubts[:_MAX_DOUBTS]]
+    if sentences:
+        sentences[0] += " Read a few of them, and move or remove the keyword if you agree."
     if missing := missing_words_warning(model.words, model.vocabulary, model.boilerplate):
         sentences.insert(sum(doubt.is_everywhere for doubt in doubts), missing)
     yield from sentences

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gefl.model.alarms import model_alarms
 from gefl.model.training import Training
-from gefl.render.keyword_report import boilerplate_warnings, keyword_matches, keyword_warnings
+from gefl.render.keyword_report import boilerplate_warnings, keyword_matches
 from gefl.support.terminal import excerpt, printable, text_table, wrapped
 
 _PASSAGE_CHARACTERS = 60
@@ -59,12 +59,6 @@ def training_alarms(training: Training) -> Iterator[str]:
     """Reasons to distrust the whole model."""
     yield from boilerplate_warnings(training)
     yield from model_alarms(training)
-
-
-def training_warnings(training: Training) -> Iterator[str]:
-    """The alarms, then the doubts about single keywords."""
-    yield from training_alarms(training)
-    yield from keyword_warnings(training)
 
 
 def _remarks(training: Training) -> Iterator[str]:

@@ -271,3 +271,11 @@ def test_the_next_command_of_an_audit_reads_the_documents_in_the_same_way(gefl):
     drawn = gefl("audit", "m.gefl", "two.csv", *reading, "--seed", 3, "--out", "sheet.csv")
     write("sheet.csv", [row | {"label": "billing"} for row in read("sheet.csv")])
     assert "from 100 of 600 documents" in gefl(*drawn.stderr.splitlines()[-1].split()[1:]).stdout
+
+
+def test_explanations_fit_a_terminal(gefl):
+    lines = gefl("explain", "m.gefl", "tickets.csv", "--top", 20).stdout.splitlines()
+    assert max(map(wcswidth, lines)) <= 100
+    continued = [line for line in lines if line.startswith(" " * 11)]
+    assert continued and all(re.match(r" +\S.*? [-+]\d", line) for line in continued)
+    assert all(re.search(r"\d,?$", line) for line in continued)

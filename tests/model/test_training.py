@@ -11,7 +11,8 @@ from gefl.evaluation.diagnosis import doubtful_words
 from gefl.methods.registry import METHODS
 from gefl.model.explanation import learned_words
 from gefl.model.training import count_texts, train, train_on_counts
-from gefl.render.training_report import training_report, training_warnings
+from gefl.render.keyword_report import keyword_warnings
+from gefl.render.training_report import training_alarms, training_report
 from gefl.supervision.words import words_from_mapping
 from gefl.support.errors import GeflError
 
@@ -181,7 +182,8 @@ def test_the_report_gives_coverage_and_share():
         ["food", "1", "20.0%", "40.0%"],
         ["road", "1", "60.0%", "60.0%"],
     ]
-    assert list(training_warnings(training)) == ["In no document, so unused: 'weel' (near: wheel)."]
+    assert not list(training_alarms(training))
+    assert list(keyword_warnings(training)) == ["In no document, so unused: 'weel' (near: wheel)."]
 
 
 def test_a_misplaced_word_is_pointed_out(tickets, keywords):
@@ -203,7 +205,7 @@ def test_new_keywords_are_counted_when_training_again(tickets, keywords):
 
 def test_classes_whose_words_are_all_absent_get_one_warning(tickets, keywords):
     words = words_from_mapping(keywords | {"billing": ["invoce"], "legal": ["lawsuit"]})
-    (warning,) = (w for w in training_warnings(train(tickets[0], words)) if "no document" in w)
+    (warning,) = (w for w in keyword_warnings(train(tickets[0], words)) if "no document" in w)
     assert "'invoce' (near: invoice" in warning
     assert "no keyword for billing, legal" in warning
 
