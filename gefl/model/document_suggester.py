@@ -1,7 +1,7 @@
 """The documents that a model would learn most from: doubtful, typical, and unlike each other.
 
 Doubt alone would pick oddities, whose labels teach little. So each choice is the document that adds
-most to the doubt-weighted coverage of the others (greedy facility location), and is doubtful itself.
+most to the doubt-weighted coverage of the others (greedy facility location), and is in doubt.
 """
 
 import numpy as np

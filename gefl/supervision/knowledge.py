@@ -49,7 +49,7 @@ class Knowledge:
 
     def with_labels(self, labels: Mapping[int, str], origin: str) -> "Knowledge":
         """The same, with these labels by row. `origin` names the words file in an error."""
-        named = {name for label in set(labels.values()) for name in classes_in(label, self.multi_label)}
+        named = {c for label in set(labels.values()) for c in classes_in(label, self.multi_label)}
         if strangers := sorted(named - set(self.classes)):
             raise GeflError(
                 f"The label '{strangers[0]}' is not a class of {origin}. Add it there or "

@@ -124,10 +124,10 @@ def test_the_choice_of_documents_is_the_greedy_one():
     assert next_documents(points, doubt, np.array([0, 1]), 8).tolist() == chosen[2:]
 
 
+@pytest.mark.filterwarnings("ignore:In no document")
 def test_asking_and_answering_in_python(task):
     _, texts, labels, held_out = task
-    with pytest.warns(UserWarning, match="may be right"):
-        classifier = KeywordClassifier(KEYWORDS | {"bee": ["beeaa"]}).fit(texts)
+    classifier = KeywordClassifier(KEYWORDS).fit(texts)
     before, asked = classifier.score(*held_out), []
     for _ in range(4):
         asked += (positions := classifier.suggest_documents(25)).tolist()

@@ -23,7 +23,7 @@ def agreements(training: SelfTraining) -> Array:
     """The log odds of two rates of agreement, which say how far the labels can be trusted.
 
     The first is how often the last guess is still the first one. The second is how often naive
-    Bayes gives a document a class of its keywords, having learned from the other half of the corpus.
+    Bayes gives a document a class of its keywords, having learned from the other half.
     """
     problem, rows = training.problem, np.arange(len(training.logits))
     kept = np.mean(training.first_logits().argmax(axis=1) == training.logits.argmax(axis=1))

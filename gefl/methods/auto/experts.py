@@ -3,6 +3,7 @@
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from scipy import sparse
 
 from gefl.methods.auto.start import Problem
 from gefl.methods.constraints import keyword_targets
@@ -39,7 +40,9 @@ def experts_for(problem: Problem, start: Array) -> list[Expert]:
     """
     recipe, embedded, trust = problem.recipe, problem.embedded, problem.encoder_trust
     bayes_weight = trust * recipe.bayes_weight + (1 - trust) * recipe.bayes_weight_alone
-    experts = [naive_bayes(problem.words, bayes_weight)]
+    # With few documents and no encoder, a document's rare words would only confirm its own label.
+    is_scant = not embedded and len(problem.sample) < recipe.small_corpus
+    experts = [naive_bayes(problem.words, bayes_weight, leave_one_out=is_scant)]
     if recipe.votes:
         experts += [keyword_votes(problem), fixed(Opinion(trust * recipe.start_weight * start))]
     directions = max(1, len(problem.sample) // recipe.documents_per_direction)
@@ -60,28 +63,35 @@ def experts_for(problem: Problem, start: Array) -> list[Expert]:
     return experts
 
 
-def naive_bayes(words: Matrix, weight: float) -> Expert:
-    """Multinomial naive Bayes on (documents, terms) tf-idf."""
+def naive_bayes(words: Matrix, weight: float, leave_one_out: bool) -> Expert:
+    """Multinomial naive Bayes on (documents, terms) tf-idf.
+
+    With `leave_one_out`, each document is judged by what the others teach, which is slower.
+    """
     by_term, mean_value = words.T.tocsr(), float(words.data.mean())
 
     def expert(soft_labels: Array) -> Opinion:
-        totals = multiply(by_term, soft_labels)
-        weights = naive_bayes_weights(totals, mean_value * soft_labels.shape[1])
-        weights *= weight
-        return Opinion(multiply(words, weights), word_weights=weights)
+        totals, pseudo_count = multiply(by_term, soft_labels), mean_value * soft_labels.shape[1]
+        sizes = totals.sum(axis=0, dtype=np.float64)
+        weights = weight * naive_bayes_weights(totals, sizes, pseudo_count)
+        if not leave_one_out:
+            return Opinion(multiply(words, weights), weights)
+        own = soft_labels.repeat(np.diff(words.indptr), axis=0) * words.data[:, np.newaxis]
+        by_cell = naive_bayes_weights((totals[words.indices] - own).clip(0), sizes, pseudo_count)
+        cells = sparse.csr_array((words.data, np.arange(words.nnz), words.indptr))
+        return Opinion(weight * multiply(cells, by_cell), weights)
 
     return expert
 
 
-def naive_bayes_weights(totals: Array, pseudo_count: float) -> Array:
-    """(terms, classes) log p(term | class) / p(term), from each class's sum of features.
+def naive_bayes_weights(totals: Array, sizes: Array, pseudo_count: float) -> Array:
+    """(terms, classes) log p(term | class) / p(term), from each class's `totals` and their sum.
 
     Every term gets `pseudo_count` more, divided as the classes divide the corpus, so smoothing
     favours neither large classes nor small ones. Half of a document's words are taken to come
     from the corpus at large, so no single word can rule a class out.
     """
-    class_totals = totals.sum(axis=0, dtype=np.float64) + _TINY
-    shares = (class_totals / class_totals.sum()).astype(np.float32)
+    shares = ((sizes + _TINY) / (sizes + _TINY).sum()).astype(np.float32)
     ratios = totals + pseudo_count * shares
     ratios /= ratios.sum(axis=1, keepdims=True)
     ratios /= 2 * shares

@@ -56,11 +56,14 @@ class Recipe:
     """Beside a catch-all, the listed classes divide this further weight among their votes."""
 
     # The sizes of the classes.
+    small_corpus: int = 1_000
+    """A corpus is small below so many documents: too few for estimates, and for rare words."""
     extra_documents: int = 5
     """Counts of documents are smoothed by so many, so that chance decides less in a tiny corpus."""
     leaning: float = 0.3
     """The encoder's experts even out the classes, so the prior's power is so much over 1."""
     outgrowth_penalty: float = 1.5
+    absence_penalty: float = 25.0
     trial_rounds: int = 3
     """A catch-all is first left free for so many rounds."""
     theme_share: float = 0.12
@@ -68,7 +71,7 @@ class Recipe:
     catch_all_push: float = 3.0
     """In logits, the most by which an estimated share overrules what the documents say."""
 
-    confidence_coefficients: tuple[float, ...] = (-0.61, 0.78, 0.24)
+    confidence_coefficients: tuple[float, ...] = (-0.67, 0.76, 0.23)
     """An intercept, and a slope for each rate of agreement."""
 
     # Several labels.
@@ -76,8 +79,6 @@ class Recipe:
     """The part of a class's usual keyword evidence that earns a further label."""
     least_certainty: float = 0.15
     """For a label with no keyword: its probability, times the expected accuracy squared."""
-    least_guesses: int = 1_000
-    """Fewer guesses weigh more each, or the prior would flatten a small corpus's probabilities."""
 
     # Labelled documents.
     label_variance: float = 0.5

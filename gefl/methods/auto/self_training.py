@@ -50,11 +50,12 @@ class SelfTraining:
     def _run(self, rounds: int) -> Array:
         problem, recipe, logits = self.problem, self.problem.recipe, self.first_logits()
         is_estimated = np.isnan(problem.knowledge.shares) & ~np.isnan(self.shares)
+        push = recipe.catch_all_push * min(1, len(logits) / recipe.small_corpus)
         for _ in range(rounds):
             soft_labels = self.soft_labels(logits)
             logits = np.sum([expert(soft_labels).logits for expert in self.experts], axis=0)
             logits += class_prior(problem, soft_labels)
             offsets = offsets_for_shares(logits, self.shares, problem.sample.copies)
-            most = offsets[~is_estimated].mean() + recipe.catch_all_push
-            logits += np.where(is_estimated, np.minimum(offsets, most), offsets)
+            offsets -= offsets[~is_estimated].mean()
+            logits += np.where(is_estimated, offsets.clip(-push, push), offsets)
         return logits

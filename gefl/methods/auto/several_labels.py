@@ -86,7 +86,8 @@ def fit_several(
     targets = guess_labels(training, lengths, accuracy)[:size, :n_classes].astype(np.float32)
     base_rates = logit((targets.sum(axis=0) + 1) / (size + 2))
     model = LinearModel(np.zeros((inputs.shape[1], n_classes), np.float32), base_rates)
-    model = refit(model, inputs, logistic_loss(targets, max(1, recipe.least_guesses / size)))
+    # Few guesses weigh more each, or the prior would flatten a small corpus's probabilities.
+    model = refit(model, inputs, logistic_loss(targets, max(1, recipe.small_corpus / size)))
 
     fitted, shares = logits_of(model, inputs), knowledge.shares
     shifts = _thresholds(fitted, np.where(np.isnan(shares), targets.mean(axis=0), shares))

@@ -14,7 +14,8 @@ def class_prior(problem: Problem, soft_labels: Array) -> Array:
     """(classes,) log prior, from the current soft labels.
 
     Left alone, a small class takes over a theme of a large one. Its keywords then become rarer in
-    it than those of other classes are in theirs, and the prior holds it back accordingly.
+    it than those of other classes are in theirs, and the prior holds it back accordingly. It also
+    holds back a class of which neither the keywords nor the embeddings show much sign.
     """
     recipe, has_keyword = problem.recipe, problem.has_keyword
     sizes = soft_labels.sum(axis=0) + recipe.extra_documents
@@ -26,14 +27,17 @@ def class_prior(problem: Problem, soft_labels: Array) -> Array:
     outgrowth = is_listed * np.maximum(np.log(usual_rate * sizes / hits), 0)
     # Rare keywords say more about the choice of words than about the sizes of the classes.
     penalty = recipe.outgrowth_penalty * coverage * outgrowth**2
+    has_few_hits = is_listed & (hits < hits[is_listed].mean())
+    penalty += recipe.absence_penalty * has_few_hits * problem.narrowness**2
     return (1 + recipe.leaning * problem.encoder_trust) * np.log(sizes) - penalty
 
 
 def catch_all_share(problem: Problem, taken: Array) -> float:
     """Estimate the catch-all's share, from the (documents,) part of each that it took when free.
 
-    Beside one or two classes, it is the share of the documents that hold no keyword. Many classes
-    may well cover the corpus, so there it gets those only as far as it found themes of its own.
+    Beside one or two classes, it is nearly all the documents with no keyword. Many classes
+    may well cover the corpus, so there it starts as one more small class, and gets the
+    rest only as far as it found themes of its own.
     """
     copies, has_keyword = problem.sample.copies, problem.has_keyword
     is_covered, n_listed = has_keyword.any(axis=1), has_keyword.shape[1] - 1
@@ -43,7 +47,10 @@ def catch_all_share(problem: Problem, taken: Array) -> float:
     evidence = (themes / problem.recipe.theme_share) ** 2 + (2 / n_listed) ** 2
     # A class that is known only by its name or description is taken to be of an even size.
     unmarked = (n_listed - has_keyword.any(axis=0).sum()) / (n_listed + 1)
-    share = (1 - coverage - unmarked) * min(1, evidence)
+    least = min(1 / (n_listed + 1), problem.recipe.theme_share)
+    # The more documents the keywords cover, the more of the rest are ones that they missed.
+    beyond = 1 - coverage - coverage**2 / 2 - unmarked
+    share = min(beyond, max(beyond * evidence, least))
     return float(np.clip(share, 0, 1 - np.nansum(problem.knowledge.shares)))
 
 

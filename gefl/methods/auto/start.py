@@ -51,6 +51,18 @@ class Problem:
         assert self.embedded
         return _class_vectors(self.embedded, self.knowledge)
 
+    @cached_property
+    def narrowness(self) -> Array | float:
+        """(classes,) how much less than usual the documents spread along a class's vector.
+
+        It is a log ratio, and 0 with no encoder. A class that is really there spreads them out.
+        """
+        if not (self.embedded and self.recipe.names and self.class_vectors.any()):
+            return 0
+        spreads = (self.embedded.places[: len(self.embedded.vectors)] @ self.class_vectors).std(0)
+        usual = np.median(spreads[self.class_vectors.any(axis=0)])
+        return np.log(np.divide(usual, spreads, np.ones_like(spreads), where=spreads > 0).clip(1))
+
 
 def first_guess(problem: Problem) -> Array:
     """Fit GE-FL, and return its (documents, classes) logits."""
