@@ -285,10 +285,20 @@ def test_a_stage_earns_its_place_on_a_real_task(need_corpus, encoder, stage, tas
 
 def test_leaving_one_out_is_learning_from_the_other_documents():
     rng = np.random.default_rng(0)
-    words = sparse.random_array((400, 30), density=0.2, rng=rng, format="csr", dtype=np.float32)
+    words = sparse.random_array((400, 3000), density=0.002, rng=rng, format="csr", dtype=np.float32)
     soft_labels = softmax(3 * rng.normal(size=(400, 3)), axis=1).astype(np.float32)
     plain, left_out = (naive_bayes(words, 1, leave_one_out) for leave_one_out in (False, True))
     others = soft_labels * (np.arange(400) > 0)[:, None]
     wanted = plain(others).logits[0]
     assert left_out(soft_labels).logits[0] == pytest.approx(wanted, abs=0.02)
     assert plain(soft_labels).logits[0] != pytest.approx(wanted, abs=0.02)
+
+
+@pytest.mark.parametrize("size", [60, 1500])
+def test_noise_gets_a_warning_and_no_confidence(planted, size):
+    texts, _ = planted(size=size, own=0)
+    for row in range(size // 20):
+        texts[row] += f" {[*NAMES][row % 3]}aa"
+    training = train(texts, words_from_mapping(NAMES))
+    assert "labels may be right" in next(training_alarms(training))
+    assert training.predictions.confidence.mean() < 0.6

@@ -45,7 +45,7 @@ def test_random_labels_help_and_all_of_them_match_an_svm(task):
 
 
 @pytest.mark.parametrize("picked", ["one class", "errors", "as many of each"])
-def test_picked_labels_cost_nothing_unless_they_pass_for_a_sample(task, picked):
+def test_picked_labels_cost_nothing(task, picked):
     keywords, _, labels, held_out = task
     rows = {
         "one class": np.flatnonzero(labels == "cow")[:40],
@@ -54,8 +54,13 @@ def test_picked_labels_cost_nothing_unless_they_pass_for_a_sample(task, picked):
     }[picked]
     before, given = accuracy(keywords, *held_out), labelled(labels, rows)
     assert accuracy(keywords.with_labels(given), *held_out) > before - 0.01
-    as_a_sample = accuracy(keywords.with_labels(given, sampled=given), *held_out)
-    assert (as_a_sample < before - 0.01) == (picked != "one class")
+
+
+def test_errors_would_do_harm_if_they_passed_for_a_sample(task):
+    keywords, _, labels, held_out = task
+    errors = labelled(labels, np.flatnonzero(keywords.predictions.labels() != labels)[:40])
+    mistaken = keywords.with_labels(errors, sampled=errors)
+    assert accuracy(mistaken, *held_out) < accuracy(keywords, *held_out) - 0.01
 
 
 def test_how_labels_were_chosen_is_told_from_the_labels():

@@ -8,6 +8,7 @@ from gefl.learn.kernels import softmax
 from gefl.learn.linear import sigmoid
 from gefl.methods.auto.self_training import SelfTraining
 from gefl.support.arrays import Array
+from gefl.support.product import multiply
 
 _SUREST = 0.99
 _LEAST_SCALE, _GREATEST_SCALE = 1e-2, 4.0
@@ -22,19 +23,21 @@ def expected_accuracy(training: SelfTraining) -> float:
 def agreements(training: SelfTraining) -> Array:
     """The log odds of two rates of agreement, which say how far the labels can be trusted.
 
-    The first is how often the last guess is still the first one. The second is how often naive
-    Bayes gives a document a class of its keywords, having learned from the other half.
+    The first is how often the last guess is still the first one. The second is how often a
+    document's other words point to a class of its keywords, by what the other half of them teach.
     """
     problem, rows = training.problem, np.arange(len(training.logits))
     kept = np.mean(training.first_logits().argmax(axis=1) == training.logits.argmax(axis=1))
     soft_labels, confirmed = training.soft_labels(training.logits), 0
+    is_other_word = np.ones(problem.words.shape[1], bool)
+    is_other_word[problem.knowledge.associations.columns] = False
     for is_held_out in rows % 2 == 0, rows % 2 == 1:
-        logits = training.experts[0](soft_labels * ~is_held_out[:, np.newaxis]).logits
+        weights = training.experts[0](soft_labels * ~is_held_out[:, np.newaxis]).word_weights
+        logits = multiply(problem.words, weights * is_other_word[:, np.newaxis])
         guesses = (logits + np.log(soft_labels.sum(axis=0) + 1)).argmax(axis=1)
         confirmed += problem.has_keyword[rows, guesses][is_held_out].sum()
-    # Where few documents have a keyword, the first rate stands in for the second.
     holders, extra = problem.has_keyword.any(axis=1).sum(), problem.recipe.extra_documents
-    confirmed = (confirmed + extra * kept) / (holders + extra)
+    confirmed = (confirmed + extra / 2) / (holders + extra)
     return logit(np.clip([kept, confirmed], 1 - _SUREST, _SUREST))
 
 

@@ -71,7 +71,7 @@ class Recipe:
     catch_all_push: float = 3.0
     """In logits, the most by which an estimated share overrules what the documents say."""
 
-    confidence_coefficients: tuple[float, ...] = (-0.67, 0.76, 0.23)
+    confidence_coefficients: tuple[float, ...] = (-0.34, 0.76, 0.19)
     """An intercept, and a slope for each rate of agreement."""
 
     # Several labels.
