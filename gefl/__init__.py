@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from gefl.learn.estimator import GEClassifier
     from gefl.model.estimator import KeywordClassifier
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["GEClassifier", "KeywordClassifier"]
 
 # Imported on first use, so that the command line starts without scikit-learn.

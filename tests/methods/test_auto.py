@@ -19,6 +19,7 @@ from gefl.methods.auto.recipe import FULL_RECIPE, Recipe
 from gefl.methods.auto.shares import offsets_for_shares
 from gefl.model.explanation import explain, learned_words
 from gefl.model.training import train
+from gefl.render.training_report import training_alarms
 from gefl.supervision.words import read_words, words_from_mapping
 
 CASES = Path(__file__).parent / "cases"
