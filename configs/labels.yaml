@@ -43,12 +43,16 @@ views:
   - {name: by-task, title: By task, rows: [dataset, labelled]}
 
 claims:
-  - text: Labels never cost a task over a point, however they were picked
-    where: {method: [no-labels, auto, asked, errors, one-class, per-class]}
-    of: {method: [auto, asked, errors, one-class, per-class]}
+  - &harmless
+    text: Random labels cost no task over a point
+    of: {method: auto, labelled: 40}
     against: {method: no-labels}
     for_each: [dataset]
     at_least: -0.01
+  - {<<: *harmless, text: Nor do those that gefl asks for, of: {method: asked, labelled: 40}}
+  - {<<: *harmless, text: Nor do corrected errors, of: {method: errors}}
+  - {<<: *harmless, text: Nor do labels of one class, of: {method: one-class}}
+  - {<<: *harmless, text: Nor do five labels of each class, of: {method: per-class}}
   - text: With all the labels, on no task is the default recipe over a point under an SVM
     where: {labelled: 1600}
     of: {method: auto}

@@ -7,15 +7,19 @@ import numpy as np
 import openpyxl
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import f1_score
 from sklearn.svm import LinearSVC
 
 from gefl import KeywordClassifier
+from gefl.corpora.named import load_corpus
+from gefl.experiments.config.files import BUNDLED
 from gefl.methods.auto import fit
 from gefl.methods.auto.labels import Chosen, how_chosen
 from gefl.model.document_suggester import next_documents
 from gefl.model.model_file import load_model, save_model
 from gefl.model.training import train
-from gefl.supervision.words import words_from_mapping
+from gefl.supervision.knowledge import indicators
+from gefl.supervision.words import read_words, words_from_mapping
 
 KEYWORDS = {name: [f"{name}a{letter}" for letter in "abcde"] for name in ("ant", "bee", "cow")}
 
@@ -179,3 +183,17 @@ def test_from_keywords_through_two_sheets_to_a_better_model(task, gefl, tmp_path
         load_model(f"{name}.gefl").predict(held_out[0]) for name in ("before", "after")
     )
     assert np.mean(after.labels() == held_out[1]) > np.mean(before.labels() == held_out[1]) + 0.02
+
+
+def test_a_sample_does_not_make_several_labels_scarce_on_a_hard_task(need_corpus):
+    need_corpus("goemotions-multi")
+    corpus = load_corpus("goemotions-multi")
+    texts, labels = corpus.texts[:1500], corpus.labels[:1500]
+    keywords = train(texts, read_words(BUNDLED / "words/goemotions-multi.yaml"), multi_label=True)
+    taught = keywords.with_labels(labelled(labels, range(100)), sampled=range(100))
+    truth = indicators(labels[100:], keywords.model.classes)
+    before, after = (
+        f1_score(truth, each.predictions.chosen[100:], average="micro")
+        for each in (keywords, taught)
+    )
+    assert after > before - 0.01

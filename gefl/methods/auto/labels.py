@@ -75,7 +75,23 @@ def correct_with_labels(
             if among.any():
                 taught = replace(knowledge, labels=labels[among])
                 scorer = _corrected(scorer, inputs[among], taught, chosen, recipe)
+        if knowledge.multi_label and len(sample := labels[groups[Chosen.AS_A_SAMPLE]]):
+            scorer = _with_enough_labels(scorer, model, features, sample, recipe)
     return replace(scorer, expected_accuracy=None)
+
+
+def _with_enough_labels(
+    scorer: Scorer, keyword_model: LinearModel, features: Features, sample: Array, recipe: Recipe
+) -> Scorer:
+    """Lower the thresholds of several labels, until documents get as many labels as they have.
+
+    On a hard task a faithful fit leaves most probabilities under one half, and gives few labels.
+    """
+    inputs, model = inputs_of(scorer, features, features.studied_rows), linear_model_of(scorer)
+    guessed = np.mean(logits_of(keyword_model, inputs) > 0)
+    rate = np.average([sample.mean(), guessed], weights=[len(sample), recipe.labels_to_trust])
+    shift = min(0, np.quantile(logits_of(model, inputs), 1 - rate))
+    return with_linear_model(scorer, LinearModel(model.weights, model.intercept - shift))
 
 
 def how_chosen(labels: Array, logits: Array, usual: Array, multi_label: bool) -> Chosen:
