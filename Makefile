@@ -61,7 +61,9 @@ regression: .venv/.runtime
 	$(STUDY) keywords --set methods=[voting,ge-fl,words-only] \
 		--set datasets=[ng20,ibm-mac,ag-names,thucnews,webkb,movie,sms]
 	$(STUDY) short-texts --set methods=[words-only,auto] --set datasets=[trec,tweet-emotion]
-	$(STUDY) labels --set trials=1 --set datasets=trec --set methods=auto --set labelled=200
+	$(STUDY) work-texts --set methods=[words-only,auto] --set datasets=[crisis,patient-survey]
+	$(STUDY) multilingual --set methods=auto --set datasets=ru-topics
+	$(STUDY) labels --set trials=1 --set datasets=trec --set methods=[auto,errors,one-class]
 	$(STUDY) several-labels --set methods=auto --set datasets=[absa-multi,nlupp-multi]
 	$(BIN)/gefl check scratch/regression --against results
 	$(BIN)/gefl check scratch/regression/words --against results

@@ -14,9 +14,9 @@ from sklearn.linear_model import LogisticRegression
 
 from gefl.corpora.named import load_corpus
 from gefl.evaluation.confidence import confidence_metrics
+from gefl.features.sample import distinct_rows
 from gefl.learn.linear import softmax
 from gefl.methods.auto import confidence
-from gefl.methods.sample import distinct_rows
 from gefl.model.training import train
 from gefl.supervision.words import read_words
 from gefl.support.terminal import text_table

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
+from gefl.features.sample import FEW_DOCUMENTS
 from gefl.methods.auto.recipe import Recipe
-from gefl.methods.sample import FEW_DOCUMENTS
 from gefl.methods.scorer import Features, Scorer
 from gefl.supervision.knowledge import Knowledge
 from gefl.support.errors import GeflError, did_you_mean

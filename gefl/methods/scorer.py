@@ -13,7 +13,7 @@ from gefl.text.vocabulary import Vocabulary
 from gefl.text.weighting import Weighting
 
 if TYPE_CHECKING:
-    from gefl.methods.sample import Embedded, Sample
+    from gefl.features.sample import Embedded, Sample
 
 _MOST_STUDIED = 10_000
 _NUMBER_SIZE = 0.5

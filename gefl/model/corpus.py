@@ -9,10 +9,10 @@ import numpy as np
 
 from gefl.encoder.choice import AUTO, choose_encoder
 from gefl.encoder.runtime import Embed
+from gefl.features.sample import Sample, fingerprints_of
 from gefl.keywords.index import TextIndex
 from gefl.keywords.patterns import Patterns
 from gefl.keywords.spelling import AUTO_LANGUAGE, NO_LANGUAGE
-from gefl.methods.sample import Sample, fingerprints_of
 from gefl.supervision.words import Words
 from gefl.support.arrays import Array, Matrix
 from gefl.text import stop_words

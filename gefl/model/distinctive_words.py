@@ -11,8 +11,8 @@ from sklearn.preprocessing import normalize
 
 from gefl.encoder.embeddings import embed
 from gefl.encoder.runtime import Embed
+from gefl.features.sample import Sample
 from gefl.keywords.spelling import word_families
-from gefl.methods.sample import Sample
 from gefl.support.arrays import Array, Matrix
 from gefl.text import stop_words
 from gefl.text.content_words import content_words

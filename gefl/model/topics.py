@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from gefl.encoder.choice import AUTO, choose_encoder
 from gefl.encoder.runtime import Embed
-from gefl.methods.sample import Sample
+from gefl.features.sample import Sample
 from gefl.model.distinctive_words import distinctive_words
 from gefl.model.typical import typical_rows
 from gefl.support.arrays import Array, Matrix

@@ -11,11 +11,11 @@ from gefl.encoder.choice import AUTO, NO_ENCODER, choose_encoder
 from gefl.encoder.embeddings import reads_any_language
 from gefl.encoder.record import EncoderRecord
 from gefl.encoder.runtime import Embed
+from gefl.features.sample import Sample, distinct_rows
 from gefl.keywords.index import TextIndex
 from gefl.keywords.patterns import Pattern, Patterns
 from gefl.methods.auto.recipe import FULL_RECIPE, Recipe
 from gefl.methods.registry import DEFAULT_METHOD, method_named
-from gefl.methods.sample import Sample, distinct_rows
 from gefl.methods.scorer import Features, Scorer
 from gefl.model.corpus import CountedTexts, PreparedCorpus
 from gefl.model.text_model import Predictions, Scores, TextModel

@@ -12,7 +12,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from gefl.corpora.named import load_corpus
 from gefl.experiments.config.files import BUNDLED
-from gefl.methods import sample
+from gefl.features import sample
 from gefl.methods.auto.confidence import scale_for
 from gefl.methods.auto.experts import discriminant, naive_bayes, naive_bayes_weights
 from gefl.methods.auto.recipe import FULL_RECIPE, Recipe

@@ -185,11 +185,12 @@ def test_from_keywords_through_two_sheets_to_a_better_model(task, gefl, tmp_path
     assert np.mean(after.labels() == held_out[1]) > np.mean(before.labels() == held_out[1]) + 0.02
 
 
-def test_a_sample_does_not_make_several_labels_scarce_on_a_hard_task(need_corpus):
+def test_a_sample_does_not_make_several_labels_scarce_on_a_hard_task(need_corpus, encoder):
     need_corpus("goemotions-multi")
     corpus = load_corpus("goemotions-multi")
     texts, labels = corpus.texts[:1500], corpus.labels[:1500]
-    keywords = train(texts, read_words(BUNDLED / "words/goemotions-multi.yaml"), multi_label=True)
+    words = read_words(BUNDLED / "words/goemotions-multi.yaml")
+    keywords = train(texts, words, encoder=encoder, multi_label=True)
     taught = keywords.with_labels(labelled(labels, range(100)), sampled=range(100))
     truth = indicators(labels[100:], keywords.model.classes)
     before, after = (

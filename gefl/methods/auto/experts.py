@@ -5,9 +5,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy import sparse
 
+from gefl.features.sample import NEIGHBOURS
 from gefl.methods.auto.start import Problem
 from gefl.methods.constraints import keyword_targets
-from gefl.methods.sample import NEIGHBOURS
 from gefl.support.arrays import Array, Matrix
 from gefl.support.product import multiply
 from gefl.text.constraint_weights import constraint_weights

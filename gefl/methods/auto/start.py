@@ -11,11 +11,11 @@ import numpy as np
 from scipy import sparse
 
 from gefl.encoder.embeddings import embed
+from gefl.features.sample import Embedded, Sample
 from gefl.learn.fit import fit_linear
 from gefl.learn.terms import Term, generalized_expectation
 from gefl.methods.auto.recipe import Recipe
 from gefl.methods.constraints import class_weight, loss_terms
-from gefl.methods.sample import Embedded, Sample
 from gefl.supervision.associations import Associations
 from gefl.supervision.knowledge import Knowledge, name_in_words
 from gefl.supervision.references import schapire
