@@ -198,3 +198,13 @@ def test_a_sample_does_not_make_several_labels_scarce_on_a_hard_task(need_corpus
         for each in (keywords, taught)
     )
     assert after > before - 0.01
+
+
+def test_errors_are_no_sample_even_where_they_are_most_of_the_documents(planted):
+    texts, labels = planted(own=0.03)
+    keywords = train(texts, words_from_mapping(KEYWORDS))
+    is_wrong = keywords.predictions.labels() != labels
+    assert is_wrong.mean() > 0.5
+    errors = labelled(labels, np.flatnonzero(is_wrong))
+    cautious, trusting = (keywords.with_labels(errors, sampled) for sampled in ((), errors))
+    assert accuracy(cautious, texts, labels) > accuracy(trusting, texts, labels) + 0.05

@@ -25,6 +25,7 @@ from gefl.supervision.knowledge import Knowledge
 from gefl.support.arrays import Array, Matrix
 
 _SIGNIFICANCE = 0.05
+_NEARLY_ALL = 0.9
 
 
 class Chosen(Enum):
@@ -60,23 +61,26 @@ def correct_with_labels(
     rows, labels = knowledge.labelled_rows, knowledge.labels
     if not len(rows):
         return scorer
-    is_sampled = np.isin(rows, list(sampled)) | (2 * len(rows) > len(features.sample))
-    # A person who answers for one class alone has not labelled a sample, whoever drew it.
-    is_sampled &= len(np.unique(labels[is_sampled], axis=0)) > 1
+    share = len(rows) / len(features.sample)
+    is_sampled = np.isin(rows, list(sampled)) | (share > _NEARLY_ALL)
     inputs, model = inputs_of(scorer, features, rows), linear_model_of(scorer)
     with threadpool_limits(1, user_api="blas"):
-        groups = {Chosen.AS_A_SAMPLE: is_sampled}
+        chosen = Chosen.BY_CLASS
         if not is_sampled.all():
             usual = logits_of(model, inputs_of(scorer, features, features.studied_rows))
             own = logits_of(model, inputs[~is_sampled])
             chosen = how_chosen(labels[~is_sampled], own, usual, knowledge.multi_label)
-            groups[chosen] = ~is_sampled | (chosen == Chosen.AS_A_SAMPLE)
-        for chosen, among in groups.items():
+            # Most of the documents speak for all, unless they are just the model's errors.
+            if chosen == Chosen.AS_A_SAMPLE or (chosen == Chosen.BY_CLASS and share > 0.5):
+                chosen, is_sampled = Chosen.BY_CLASS, np.ones(len(rows), bool)
+        # A person who answers for one class alone has not labelled a sample, whoever drew it.
+        is_sampled &= len(np.unique(labels[is_sampled], axis=0)) > 1
+        for how, among in (Chosen.AS_A_SAMPLE, is_sampled), (chosen, ~is_sampled):
             if among.any():
                 taught = replace(knowledge, labels=labels[among])
-                scorer = _corrected(scorer, inputs[among], taught, chosen, recipe)
-        if knowledge.multi_label and len(sample := labels[groups[Chosen.AS_A_SAMPLE]]):
-            scorer = _with_enough_labels(scorer, model, features, sample, recipe)
+                scorer = _corrected(scorer, inputs[among], taught, how, recipe)
+        if knowledge.multi_label and is_sampled.any():
+            scorer = _with_enough_labels(scorer, model, features, labels[is_sampled], recipe)
     return replace(scorer, expected_accuracy=None)
 
 
