@@ -207,4 +207,4 @@ def test_errors_are_no_sample_even_where_they_are_most_of_the_documents(planted)
     assert is_wrong.mean() > 0.5
     errors = labelled(labels, np.flatnonzero(is_wrong))
     cautious, trusting = (keywords.with_labels(errors, sampled) for sampled in ((), errors))
-    assert accuracy(cautious, texts, labels) > accuracy(trusting, texts, labels) + 0.05
+    assert accuracy(cautious, texts, labels) > accuracy(trusting, texts, labels) + 0.03

@@ -77,7 +77,7 @@ class Recipe:
     # Several labels.
     further_evidence: float = 0.6
     """The part of a class's usual keyword evidence that earns a further label."""
-    least_certainty: float = 0.15
+    least_certainty: float = 0.1
     """For a label with no keyword: its probability, times the expected accuracy squared."""
 
     # Labelled documents.
