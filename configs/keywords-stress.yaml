@@ -18,7 +18,7 @@ datasets:
     <<: *newsgroups
     words_file: words/ibm-mac.yaml
     classes: [comp.sys.ibm.pc.hardware, comp.sys.mac.hardware]
-  news: {corpus: ag-news, words_file: words/fresh/news.yaml}
+  news: {corpus: ag-news, words_file: words/ag-more-keywords.yaml}
   thucnews: {words_file: words/thucnews.yaml}
   webkb: {words_file: words/webkb.yaml}
   movie: {corpus: movie-reviews, words_file: words/movie.yaml}
