@@ -71,6 +71,11 @@ class Embedded:
         """
         return len(self.places) <= min(2 * len(self.vectors), MOST_READ)
 
+    @property
+    def representativeness(self) -> float:
+        """From 0 to 1. Excerpts of a few long texts say little of how a large corpus spreads."""
+        return 1 if self.is_needed else 1 - self.long_share
+
 
 @dataclass(frozen=True)
 class Sample:

@@ -54,6 +54,7 @@ def experts_for(problem: Problem, start: Array) -> list[Expert]:
         experts.append(lambda soft_labels: Opinion(by_topics(soft_labels).logits))
     if embedded and recipe.discriminant:
         weight = trust * recipe.discriminant_weight * min(1, directions / embedded.places.shape[1])
+        weight *= embedded.representativeness
         experts.append(discriminant(embedded.places, recipe.shrinkage, weight))
     if embedded and recipe.names:
         weights = trust * recipe.similarity_weight * problem.class_vectors

@@ -61,7 +61,8 @@ class Problem:
             return 0
         spreads = (self.embedded.places[: len(self.embedded.vectors)] @ self.class_vectors).std(0)
         usual = np.median(spreads[self.class_vectors.any(axis=0)])
-        return np.log(np.divide(usual, spreads, np.ones_like(spreads), where=spreads > 0).clip(1))
+        ratios = np.divide(usual, spreads, np.ones_like(spreads), where=spreads > 0)
+        return self.embedded.representativeness * np.log(ratios.clip(1))
 
 
 def first_guess(problem: Problem) -> Array:
