@@ -30,6 +30,7 @@ from gefl.annotate.topic_groups import TopicGroups
 from gefl.annotate.word_queue import WordQueue
 from gefl.annotate.wording import describe, describe_lost
 from gefl.encoder.choice import NO_ENCODER
+from gefl.model.topics import rows_to_group
 from gefl.supervision.knowledge import SEPARATOR
 from gefl.support.cache import digest
 from gefl.support.errors import GeflError
@@ -124,7 +125,11 @@ class WorkSession:
         """Groups among the documents of one class, or among all. This takes a few seconds."""
         saved, given = self._refresh()
         within = Selection(among="class", label=label)
-        rows = self._review.rows_among(within, self._model.overview, given) if label else None
+        overview = self._model.overview
+        rows = self._review.rows_among(within, overview, given) if label else None
+        if rows is not None and overview:
+            texts = overview.training.counted.corpus.texts
+            rows = rows_to_group(overview.training.model, label, texts, rows, overview.confidence)
         return self._topics.of(rows, {keyword.word for keyword in saved.words.keywords})
 
     def listing(self, chosen: Annotated[Selection, Query()]) -> Json:

@@ -68,13 +68,18 @@ def topics(
     note(f"Saved {out}. {step if name else 'Edit it, then give it to `gefl train` as --words.'}")
 
 
-def _rows_of_class(population: "Population", model_path: Path, name: str) -> list[int]:
+def _rows_of_class(population: "Population", model_path: Path, name: str) -> tuple[int, ...]:
     from gefl.model.model_file import load_model
+    from gefl.model.topics import rows_to_group
     from gefl.support.errors import GeflError, class_meant
+    from gefl.support.progress import note
 
     model = load_model(model_path)
     name = class_meant(name, model.classes, str(model_path))
     auditor, _ = population.predict(model)
-    if not (rows := auditor.is_given(name).nonzero()[0].tolist()):
+    given = auditor.is_given(name).nonzero()[0].tolist()
+    if not (rows := rows_to_group(model, name, population.texts, given, auditor.confidence)):
         raise GeflError(f"{model_path} gives the class '{name}' to none of these documents.")
+    if more := len(rows) - len(given):
+        note(f"Looking at the {len(given):,} documents of '{name}', and {more:,} doubtful ones.")
     return rows

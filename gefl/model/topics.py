@@ -6,7 +6,7 @@ with its nearest neighbours, which draws dense regions together, and k-means div
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from statistics import median_low
@@ -23,11 +23,16 @@ from gefl.encoder.choice import AUTO, choose_encoder
 from gefl.encoder.runtime import Embed
 from gefl.features.sample import Sample
 from gefl.model.distinctive_words import distinctive_words
+from gefl.model.text_model import TextModel
 from gefl.model.typical import typical_rows
+from gefl.supervision.knowledge import catch_all_of
 from gefl.support.arrays import Array, Matrix
 from gefl.support.errors import GeflError
+from gefl.text.boilerplate import without_boilerplate
 from gefl.text.languages import survey_languages
+from gefl.text.vocabulary import Vocabulary
 
+_DOUBTFUL = 0.6
 _CLUSTERED = 8_000
 """So many documents are clustered. Any others join the group with the nearest centre."""
 _DIMENSIONS = 100
@@ -55,6 +60,23 @@ class Topic:
     """The words and phrases that set it apart, best first. They can serve as keywords."""
     typical: list[int]
     """The rows of a few typical documents, among all the texts."""
+
+
+def rows_to_group(
+    model: TextModel, name: str, texts: Sequence[str], given: Iterable[int], confidence: Array
+) -> tuple[int, ...]:
+    """The documents in which to look for what a class hides.
+
+    They are the `given` rows, which have the class `name`. For the catch-all they are also the
+    `texts` with no keyword and a low `confidence`, since the model gives most of a missing class
+    to the nearest listed one.
+    """
+    rows = set(given)
+    if name == catch_all_of(model.words):
+        keywords = Vocabulary(model.words.patterns.names, model.words.patterns)
+        counts = keywords.count(without_boilerplate(texts, model.boilerplate))
+        rows.update(np.flatnonzero((counts.sum(axis=1) == 0) & (confidence < _DOUBTFUL)).tolist())
+    return tuple(sorted(rows))
 
 
 def find_topics(

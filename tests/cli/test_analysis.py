@@ -14,6 +14,7 @@ from selectolax.lexbor import LexborHTMLParser
 from sklearn.metrics import normalized_mutual_info_score
 from wcwidth import wcswidth
 
+from gefl.experiments.config.files import BUNDLED
 from gefl.model.model_file import load_model, save_model
 from gefl.model.topics import find_topics
 from gefl.model.training import count_texts, train
@@ -279,3 +280,15 @@ def test_explanations_fit_a_terminal(gefl):
     continued = [line for line in lines if line.startswith(" " * 11)]
     assert continued and all(re.match(r" +\S.*? [-+]\d", line) for line in continued)
     assert all(re.search(r"\d,?$", line) for line in continued)
+
+
+def test_classes_that_were_left_out_show_up_in_the_catch_all(gefl, need_corpus, encoder):
+    need_corpus("airline")
+    lines = (BUNDLED / "words" / "airline.yaml").read_text().splitlines()
+    Path("fewer.yaml").write_text("\n".join(x for x in lines if not x.startswith("flight_")))
+    gefl("train", "airline", "--words", "fewer.yaml", "--out", "m.gefl", "--encoder", encoder.name)
+    inside = "--model", "m.gefl", "--class", "other", "--encoder", encoder.name
+    gefl("topics", "airline", *inside, "--out", "found.yaml")
+    found = {keyword.word for keyword in read_words(Path("found.yaml")).keywords}
+    assert found & {"website", "booking", "reservation"}
+    assert found & {"attendant", "flight attendant", "rude"}
