@@ -31,7 +31,7 @@ def changes(task):
         Keyword(terms[column], str(own[0]))
         for column in rng.permutation(np.flatnonzero(document_frequencies(training.counts) == 2))
         if len(set(own := labels[holders[:, [column]].indices])) == 1
-        and own[0] not in words.wordless_classes
+        and own[0] not in ("", *words.wordless_classes)
     ]
     kept = (rng.permutation(SIZE)[DROPPED:] for _ in range(DRAWS))
     return (
