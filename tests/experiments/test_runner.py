@@ -1,5 +1,7 @@
 import json
 import shutil
+import subprocess
+import sys
 import warnings
 from dataclasses import replace
 from pathlib import Path
@@ -292,3 +294,12 @@ def test_a_number_for_a_split_trains_on_the_first_documents_and_scores_the_rest(
     run(config(settings=settings, methods=["vote"], trials=1, keep=["predictions"]))
     scored = pd.read_csv(tmp_path / "out" / "small" / "predictions.csv")["document"]
     assert scored.tolist() == list(range(200, 300))
+
+
+def test_a_worker_that_imports_only_the_selectors_can_suggest_words():
+    program = (
+        "import gefl.experiments.cells.selectors\n"
+        "from gefl.experiments.parts import catalogue\n"
+        "assert 'words' in catalogue()['strategy']"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
+from gefl.experiments.cells import strategies  # noqa: F401 (a worker must register them too)
 from gefl.experiments.cells.session import Annotator, Interview, class_names_alone
 from gefl.experiments.cells.settings import RunSettings
 from gefl.experiments.cells.split import Pool
