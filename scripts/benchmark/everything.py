@@ -28,7 +28,7 @@ def commands(folder: Path) -> Rows:
         "train": "train {docs} --words {words} --out {model}",
         "predict": "predict {model} {docs} --out predictions.csv",
         "evaluate": "evaluate {model} {docs}",
-        "audit --out": "audit {model} {docs} --out sheet.csv",
+        "audit --out": "audit {model} {docs} --out {docs}.sheet.csv",
         "explain": "explain {model}",
         "suggest": "suggest {docs}",
         "suggest --words": "suggest {docs} --words {words}",
