@@ -33,18 +33,20 @@ def test_the_readme_walk_through(gefl, tmp_path, monkeypatch):
     output = {}
     for line in re.findall(r"^gefl .*", section, re.MULTILINE):
         arguments = shlex.split(line, comments=True)[1:]
-        if "--answers" in arguments:  # fill in the sheet, as the reader is told to
-            truth = {row["id"]: row["label"] for row in rows(Path("tickets.csv").read_text())}
-            sheet = [
-                row | {"label": truth[row["id"]]} for row in rows(Path("sheet.csv").read_text())
-            ]
-            with Path("sheet.csv").open("w", newline="") as file:
-                csv.writer(file).writerows([sheet[0], *(row.values() for row in sheet)])
         output[arguments[0]] = gefl(*arguments).stdout
-    assert set(output) == {"example", "train", "predict", "explain", "suggest", "audit", "evaluate"}
-    assert float(re.search(r"Accuracy (\S+),", output["evaluate"])[1]) > 0.9
+        if "fill in" in line:
+            sheet = Path(arguments[arguments.index("--out") + 1])
+            truth = {row["id"]: row["label"] for row in rows(Path("tickets.csv").read_text())}
+            answers = [row | {"label": truth[row["id"]]} for row in rows(sheet.read_text())]
+            with sheet.open("w", newline="") as file:
+                csv.writer(file).writerows([answers[0], *(row.values() for row in answers)])
+    assert " ".join(output) == "example topics suggest train predict explain audit summary"
+    assert "(20 labelled)" in output["train"]
     assert "Accuracy" in output["audit"]
     assert len(read_documents(DocumentSource(Path("labelled.xlsx")))) == 600
+    assert "billing" in Path("summary.html").read_text("utf-8")
+    scores = gefl("evaluate", "tickets.gefl", "tickets.csv", "--picture", "confusion.png").stdout
+    assert float(re.search(r"Accuracy (\S+),", scores)[1]) > 0.9
     assert Path("confusion.png").read_bytes().startswith(b"\x89PNG")
 
 
