@@ -36,8 +36,8 @@ class Knowledge:
     """(words, classes, 2) the least and most probability, where a range is given; NaN elsewhere."""
     descriptions: tuple[str, ...]
     """Of each class; empty where there is none."""
-    spellings: tuple[tuple[str, ...], ...]
-    """Each class's keywords as typed, also those that occur nowhere."""
+    spellings: tuple[Mapping[str, int | None], ...]
+    """Each class's keywords as typed, with their columns. One that occurs nowhere has None."""
     catch_all: int | None
     shares: Array
     """(classes,) NaN where unknown."""
@@ -76,7 +76,7 @@ class Knowledge:
             paired(self.stated, np.nan),
             paired(self.bounds, np.nan),
             (self.descriptions[number], ""),
-            (self.spellings[number], ()),
+            (self.spellings[number], {}),
             1,
             np.array([self.shares[number], 1 - self.shares[number]]),
             self.labelled_rows,
@@ -138,10 +138,10 @@ def gather_knowledge(
             stated[cell] = keyword.probability
         if keyword.bounds:
             bounds[cell] = keyword.bounds
-    spellings: dict[str, set[str]] = {name: set() for name in classes}
-    for keyword in words.keywords:
+    spellings: dict[str, dict[str, int | None]] = {name: {} for name in classes}
+    for keyword in sorted(words.keywords, key=lambda k: (k.word, k.exact)):
         if not keyword.negative and (keyword.probability is None or keyword.probability > 0.5):
-            spellings[keyword.label].add(keyword.word)
+            spellings[keyword.label][keyword.word] = column_of.get(keyword)
     even = 1 / max(2, len(classes))
     knowledge = Knowledge(
         classes,
@@ -151,7 +151,7 @@ def gather_knowledge(
         stated,
         bounds,
         tuple(words.descriptions.get(name, "") for name in classes),
-        tuple(tuple(sorted(spellings[name])) for name in classes),
+        tuple(spellings.values()),
         position.get(catch_all_of(words) or ""),
         np.array([words.shares.get(name, np.nan) for name in classes]),
         np.zeros(0, np.intp),

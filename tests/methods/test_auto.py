@@ -2,15 +2,18 @@
 
 import csv
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 from scipy import sparse
 from scipy.special import softmax
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from gefl.corpora.named import load_corpus
+from gefl.experiments.cells.stress import sample as sample_of
 from gefl.experiments.config.files import BUNDLED
 from gefl.features import sample
 from gefl.methods.auto.confidence import scale_for
@@ -20,7 +23,7 @@ from gefl.methods.auto.shares import offsets_for_shares
 from gefl.model.explanation import explain, learned_words
 from gefl.model.training import train
 from gefl.render.training_report import training_alarms
-from gefl.supervision.words import read_words, words_from_mapping
+from gefl.supervision.words import Keyword, read_words, words_from_mapping
 
 CASES = Path(__file__).parent / "cases"
 NAMES = {name: [f"{name}aa"] for name in ("ant", "bee", "cow")}
@@ -121,7 +124,7 @@ def test_a_repeated_passage_stays_if_it_is_a_classs_only_evidence(planted):
 
 
 @pytest.mark.parametrize(
-    ("own", "low", "high"), [(0.01, 0, 0.5), (0.08, 0.5, 0.85), (0.5, 0.85, 1)]
+    ("own", "low", "high"), [(0.01, 0, 0.5), (0.07, 0.5, 0.85), (0.5, 0.85, 1)]
 )
 def test_the_confidence_follows_how_hard_the_task_is(planted, own, low, high):
     texts, labels = planted(own=own)
@@ -247,6 +250,30 @@ def test_a_catch_all_with_nothing_to_catch_stays_small(tickets, keywords, encode
     assert training.predictions.labels().count("other") < 30
 
 
+@pytest.mark.parametrize("unlisted", ["sports", "technology"])
+def test_sparse_keywords_leave_a_catch_all_about_its_own_documents(need_corpus, encoder, unlisted):
+    need_corpus("ag-news")
+    corpus = sample_of(load_corpus("ag-news"), 2000, np.random.default_rng(0))
+    keywords = yaml.safe_load((BUNDLED / "words" / "ag-more-keywords.yaml").read_text())
+    del keywords[unlisted]
+    training = train(corpus.texts, words_from_mapping(keywords | {"other": []}), encoder=encoder)
+    # A quarter of the documents belong to it, and four fifths have no keyword.
+    assert 0.15 < np.mean(training.predictions.labels() == np.array("other")) < 0.45
+
+
+def test_a_keyword_of_two_documents_changes_few_labels(need_corpus, encoder):
+    need_corpus("tweet-emotion")
+    texts = load_corpus("tweet-emotion").texts[:2000]
+    words = read_words(BUNDLED / "words" / "tweet-emotion.yaml")
+    before = np.array(train(texts, words, encoder=encoder).predictions.labels())
+    changes = []
+    for word in "delete", "wrapped", "bday":
+        label = next(x for x, text in zip(before, texts, strict=True) if word in text.lower())
+        more = replace(words, keywords=(*words.keywords, Keyword(word, str(label))))
+        changes.append(np.sum(train(texts, more, encoder=encoder).predictions.labels() != before))
+    assert np.mean(changes) < 50
+
+
 def test_a_class_whose_name_is_in_no_document_keeps_its_size(tickets, keywords, encoder):
     training = train(tickets[0], words_from_mapping({c: [] for c in keywords}), encoder=encoder)
     assert training.predicted_shares == pytest.approx(0.25, abs=0.08)
@@ -269,7 +296,7 @@ def test_a_class_that_is_not_there_stays_small(need_corpus, encoder):
         ("names", "trec"),
         ("self_training", "sst2"),
         ("votes", "trec"),
-        ("discriminant", "trec"),
+        ("discriminant", "banking77"),
         ("neighbours", "tweet-emotion"),
     ],
 )

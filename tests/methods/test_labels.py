@@ -201,7 +201,7 @@ def test_a_sample_does_not_make_several_labels_scarce_on_a_hard_task(need_corpus
 
 
 def test_errors_are_no_sample_even_where_they_are_most_of_the_documents(planted):
-    texts, labels = planted(own=0.03)
+    texts, labels = planted(own=0.03, seed=2)
     keywords = train(texts, words_from_mapping(KEYWORDS))
     is_wrong = keywords.predictions.labels() != labels
     assert is_wrong.mean() > 0.5

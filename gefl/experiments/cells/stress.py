@@ -18,7 +18,6 @@ Stress = Callable[[Corpus, Words, np.random.Generator], tuple[Corpus, Words]]
 _SKEW = 20
 _FEW_DOCUMENTS = 300
 _WRONG_SHARE = 0.1
-_UNLISTED_SHARE = 1 / 3
 _AUTO_REPLY = "I am out of the office until Monday, and will answer your message when I return."
 _AUTO_REPLIES = 30
 _COPIES = 600
@@ -60,14 +59,16 @@ def wrong_keywords(corpus: Corpus, words: Words, rng: np.random.Generator) -> tu
     return corpus, replace(words, keywords=tuple(keywords))
 
 
-def catch_all(corpus: Corpus, words: Words, rng: np.random.Generator) -> tuple[Corpus, Words]:
-    """A third of the classes lose their words and merge into a third of the documents."""
-    n_unlisted = max(1, round(_UNLISTED_SHARE * len(words.classes)))
+def catch_all(
+    part: float, share: float, corpus: Corpus, words: Words, rng: np.random.Generator
+) -> tuple[Corpus, Words]:
+    """This part of the classes lose their words, and merge into this share of the documents."""
+    n_unlisted = np.clip(round(part * len(words.classes)), 1, len(words.classes) - 1)
     listed = sorted(rng.permutation(words.classes)[n_unlisted:].tolist())
     documents = [d if d.label in listed else d._replace(label=REST) for d in corpus.documents]
     corpus = replace(corpus, documents=documents)
     is_unlisted = np.equal(corpus.labels, REST).astype(int)
-    proportions = np.array([1 - _UNLISTED_SHARE, _UNLISTED_SHARE])
+    proportions = np.array([1 - share, share])
     keywords = tuple(keyword for keyword in words.keywords if keyword.label in listed)
     return (
         _in_proportion(corpus, is_unlisted, proportions, rng),
@@ -147,7 +148,9 @@ STRESSES: dict[str, Stress] = {
     "300-documents": few_documents,
     "one-keyword": one_keyword,
     "wrong-keywords": wrong_keywords,
-    "catch-all": catch_all,
+    "catch-all": partial(catch_all, 1 / 3, 1 / 3),
+    "small-catch-all": partial(catch_all, 1 / 5, 1 / 8),
+    "large-catch-all": partial(catch_all, 1 / 2, 2 / 3),
     "clean": _rearranged(list),
     "footer": partial(footer, 1),
     "footer-on-some": partial(footer, 0.3),

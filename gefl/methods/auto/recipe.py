@@ -22,7 +22,7 @@ class Recipe:
     skew: bool = True
     """The class prior favours large classes, and holds back any that outgrows its keywords."""
     catch_all_share: bool = True
-    """The keywords' coverage bounds the share of the classes beside a catch-all."""
+    """Self-training starts from an estimate of the catch-all's share."""
     calibration: bool = True
     """Scale the confidence to the expected accuracy. No label changes."""
 
@@ -58,26 +58,24 @@ class Recipe:
     # The sizes of the classes.
     small_corpus: int = 1_000
     """A corpus is small below so many documents: too few for estimates, and for rare words."""
-    extra_documents: int = 5
-    """Counts of documents are smoothed by so many, so that chance decides less in a tiny corpus."""
+    extra_documents: int = 10
+    """Counts of documents are smoothed by so many, so that chance decides less in small ones."""
     leaning: float = 0.3
     """The encoder's experts even out the classes, so the prior's power is so much over 1."""
     outgrowth_penalty: float = 1.5
     absence_penalty: float = 25.0
-    trial_rounds: int = 3
-    """A catch-all is first left free for so many rounds."""
-    theme_share: float = 0.12
-    """A catch-all that finds themes of this size by itself gets every document with no keyword."""
-    catch_all_push: float = 3.0
-    """In logits, the most by which an estimated share overrules what the documents say."""
+    catch_all_coefficients: tuple[float, ...] = (-4.0, -6.2, 2.7)
+    """An intercept, and a slope for each sign of the catch-all's size."""
+    catch_all_push: float = 2.0
+    """In logits, the most by which that estimate raises the catch-all, with no encoder."""
 
-    confidence_coefficients: tuple[float, ...] = (-0.34, 0.76, 0.19)
+    confidence_coefficients: tuple[float, ...] = (-0.37, 0.78, 0.16)
     """An intercept, and a slope for each rate of agreement."""
 
     # Several labels.
     further_evidence: float = 0.6
     """The part of a class's usual keyword evidence that earns a further label."""
-    least_certainty: float = 0.1
+    least_certainty: float = 0.05
     """For a label with no keyword: its probability, times the expected accuracy squared."""
 
     # Labelled documents.

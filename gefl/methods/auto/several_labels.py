@@ -25,10 +25,11 @@ _SIDES = np.array([0.5, -0.5], np.float32)
 
 def with_a_rival(problem: Problem) -> Problem:
     """The task in which the classes compete, with a catch-all for the documents that have none."""
-    knowledge, recipe = problem.knowledge, problem.recipe
+    knowledge, rival_share = problem.knowledge, np.nan
     if knowledge.catch_all is None:
-        # The user named no catch-all, so a theme with few keywords is more likely a class's own.
-        recipe = replace(recipe, theme_share=np.inf)
+        # The user named no catch-all, so the more classes there are, the less is left for one.
+        if (n := len(knowledge.classes)) > 2:
+            rival_share = np.mean(~problem.has_keyword.any(axis=1)) * 4 / (n * (n - 1))
         listed = knowledge.associations
 
         def widened(values: Array, fill: float) -> Array:
@@ -42,12 +43,12 @@ def with_a_rival(problem: Problem) -> Problem:
             stated=widened(knowledge.stated, np.nan),
             bounds=widened(knowledge.bounds, np.nan),
             descriptions=(*knowledge.descriptions, ""),
-            spellings=(*knowledge.spellings, ()),
+            spellings=(*knowledge.spellings, {}),
             catch_all=len(knowledge.classes),
         )
     # Shares of several labels may add up to over 1, so they wait for the thresholds.
-    free = replace(knowledge, shares=np.full(len(knowledge.classes), np.nan), multi_label=False)
-    return replace(problem, knowledge=free, recipe=recipe)
+    shares = np.where(np.arange(len(knowledge.classes)) == knowledge.catch_all, rival_share, np.nan)
+    return replace(problem, knowledge=replace(knowledge, shares=shares, multi_label=False))
 
 
 def guess_labels(training: SelfTraining, lengths: Array, accuracy: float) -> Array:
@@ -63,7 +64,8 @@ def guess_labels(training: SelfTraining, lengths: Array, accuracy: float) -> Arr
     is_listed = numbers != problem.knowledge.catch_all
     is_main = np.equal.outer(np.where(is_listed, logits, -np.inf).argmax(axis=1), numbers)
     certainty = softmax(scale_for(logits, accuracy) * logits) * accuracy**2
-    is_main &= has_keyword | (certainty > problem.recipe.least_certainty)
+    beats_the_rival = is_listed[logits.argmax(axis=1), np.newaxis]
+    is_main &= has_keyword | (beats_the_rival & (certainty > problem.recipe.least_certainty))
 
     # A passing mention is no label: the evidence should be near that in the class's own documents.
     evidence = _keyword_evidence(problem) * lengths[:, np.newaxis]

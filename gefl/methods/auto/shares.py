@@ -1,4 +1,4 @@
-"""Class sizes: the prior, the catch-all's share, and holding predictions to known shares."""
+"""Class sizes: the prior, and holding predictions to known shares."""
 
 import numpy as np
 
@@ -30,28 +30,6 @@ def class_prior(problem: Problem, soft_labels: Array) -> Array:
     has_few_hits = is_listed & (hits < hits[is_listed].mean())
     penalty += recipe.absence_penalty * has_few_hits * problem.narrowness**2
     return (1 + recipe.leaning * problem.encoder_trust) * np.log(sizes) - penalty
-
-
-def catch_all_share(problem: Problem, taken: Array) -> float:
-    """Estimate the catch-all's share, from the (documents,) part of each that it took when free.
-
-    Beside one or two classes, it is nearly all the documents with no keyword. Many classes
-    may well cover the corpus, so there it starts as one more small class, and gets the
-    rest only as far as it found themes of its own.
-    """
-    copies, has_keyword = problem.sample.copies, problem.has_keyword
-    is_covered, n_listed = has_keyword.any(axis=1), has_keyword.shape[1] - 1
-    coverage = max(np.average(is_covered, weights=copies), _LEAST_SHARE)
-    # A theme in which keywords are half as common as elsewhere is part of a listed class.
-    themes = max(0, np.average(taken * (1 - 2 * is_covered / coverage), weights=copies))
-    evidence = (themes / problem.recipe.theme_share) ** 2 + (2 / n_listed) ** 2
-    # A class that is known only by its name or description is taken to be of an even size.
-    unmarked = (n_listed - has_keyword.any(axis=0).sum()) / (n_listed + 1)
-    least = min(1 / (n_listed + 1), problem.recipe.theme_share)
-    # The more documents the keywords cover, the more of the rest are ones that they missed.
-    beyond = 1 - coverage - coverage**2 / 2 - unmarked
-    share = min(beyond, max(beyond * evidence, least))
-    return float(np.clip(share, 0, 1 - np.nansum(problem.knowledge.shares)))
 
 
 def offsets_for_shares(logits: Array, shares: Array, copies: Array) -> Array:
