@@ -29,7 +29,7 @@ datasets:
 methods:
   ge-fl: {trainer: gefl-train, recipe: ge-fl}
   words-only: {trainer: gefl-train, encoder: none}
-  no-estimate: {trainer: gefl-train, without: catch_all_share}
+  no-estimate: {trainer: auto-without, without: catch_all_share}
   auto: {trainer: gefl-train}
 
 views:

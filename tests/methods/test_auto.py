@@ -245,6 +245,16 @@ def test_a_rare_class_against_the_rest_stays_rare(need_corpus, multi_label):
     assert 25 < flagged < 100
 
 
+def test_a_few_labels_that_cover_little_leave_most_documents_without_one(need_corpus, encoder):
+    need_corpus("stackoverflow")
+    corpus = load_corpus("stackoverflow")
+    keywords = yaml.safe_load((BUNDLED / "words" / "stackoverflow.yaml").read_text())
+    words = words_from_mapping(dict([*keywords.items()][:3]))
+    training = train(corpus.texts[:2000], words, encoder=encoder, multi_label=True)
+    # The three classes have 15% of the documents.
+    assert training.predictions.chosen.any(axis=1).mean() < 1 / 3
+
+
 def test_a_catch_all_with_nothing_to_catch_stays_small(tickets, keywords, encoder):
     training = train(tickets[0], words_from_mapping(keywords | {"other": []}), encoder=encoder)
     assert training.predictions.labels().count("other") < 30

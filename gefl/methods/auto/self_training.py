@@ -31,7 +31,7 @@ class SelfTraining:
         can_be_held = catch_all is not None and is_free[catch_all] and is_free.sum() > 1
         if can_be_held and problem.recipe.catch_all_share:
             self.shares[catch_all] = catch_all_share(problem, self.start)
-        self.logits = self.run()
+        self.logits = self._run()
 
     def soft_labels(self, logits: Array) -> Array:
         """(documents, classes) what each document teaches."""
@@ -42,8 +42,7 @@ class SelfTraining:
         logits = self.problem.recipe.sharpening * self.start
         return logits + offsets_for_shares(logits, self.shares, self.problem.sample.copies)
 
-    def run(self) -> Array:
-        """(documents, classes) the logits after all the rounds, for the present `shares`."""
+    def _run(self) -> Array:
         problem, recipe, logits = self.problem, self.problem.recipe, self.first_logits()
         is_estimated = np.isnan(problem.knowledge.shares) & ~np.isnan(self.shares)
         # On words alone the listed classes creep into a catch-all, so there it is pushed back up.

@@ -11,10 +11,11 @@ from scipy.special import logit
 
 from gefl.learn.linear import LinearModel, sigmoid, softmax
 from gefl.learn.terms import Term
+from gefl.methods.auto.catch_all import catch_all_share
 from gefl.methods.auto.confidence import scale_for
 from gefl.methods.auto.inputs import logits_of
 from gefl.methods.auto.self_training import SelfTraining
-from gefl.methods.auto.start import Problem
+from gefl.methods.auto.start import Problem, first_guess
 from gefl.methods.auto.student import honour_statements, refit
 from gefl.supervision.knowledge import REST, Knowledge
 from gefl.support.arrays import Array, Matrix, unit_length
@@ -25,30 +26,38 @@ _SIDES = np.array([0.5, -0.5], np.float32)
 
 def with_a_rival(problem: Problem) -> Problem:
     """The task in which the classes compete, with a catch-all for the documents that have none."""
-    knowledge, rival_share = problem.knowledge, np.nan
-    if knowledge.catch_all is None:
-        # The user named no catch-all, so the more classes there are, the less is left for one.
-        if (n := len(knowledge.classes)) > 2:
-            rival_share = np.mean(~problem.has_keyword.any(axis=1)) * 4 / (n * (n - 1))
-        listed = knowledge.associations
-
-        def widened(values: Array, fill: float) -> Array:
-            return np.concatenate([values, np.full_like(values[:, :1], fill)], axis=1)
-
-        knowledge = replace(
-            knowledge,
-            classes=(*knowledge.classes, REST),
-            associations=replace(listed, classes=widened(listed.classes, 0)),
-            against=widened(knowledge.against, 0),
-            stated=widened(knowledge.stated, np.nan),
-            bounds=widened(knowledge.bounds, np.nan),
-            descriptions=(*knowledge.descriptions, ""),
-            spellings=(*knowledge.spellings, {}),
-            catch_all=len(knowledge.classes),
-        )
+    named, n_named = problem.knowledge, len(problem.knowledge.classes)
+    knowledge = _with_a_catch_all(named) if named.catch_all is None else named
     # Shares of several labels may add up to over 1, so they wait for the thresholds.
-    shares = np.where(np.arange(len(knowledge.classes)) == knowledge.catch_all, rival_share, np.nan)
-    return replace(problem, knowledge=replace(knowledge, shares=shares, multi_label=False))
+    shares = np.full(len(knowledge.classes), np.nan)
+    contest = replace(problem, knowledge=replace(knowledge, shares=shares, multi_label=False))
+    if named.catch_all is not None or n_named <= 2:
+        return contest
+    # The user named no catch-all, so beside many classes only clear signs make it large.
+    estimate = catch_all_share(contest, first_guess(contest))
+    part = max(estimate**2, 4 / (n_named * (n_named - 1)))
+    shares = np.append(shares[:-1], part * np.mean(~problem.has_keyword.any(axis=1)))
+    return replace(contest, knowledge=replace(contest.knowledge, shares=shares))
+
+
+def _with_a_catch_all(knowledge: Knowledge) -> Knowledge:
+    """The same knowledge, with one more class of which nothing is known."""
+
+    def widened(values: Array, fill: float) -> Array:
+        return np.concatenate([values, np.full_like(values[:, :1], fill)], axis=1)
+
+    listed = knowledge.associations
+    return replace(
+        knowledge,
+        classes=(*knowledge.classes, REST),
+        associations=replace(listed, classes=widened(listed.classes, 0)),
+        against=widened(knowledge.against, 0),
+        stated=widened(knowledge.stated, np.nan),
+        bounds=widened(knowledge.bounds, np.nan),
+        descriptions=(*knowledge.descriptions, ""),
+        spellings=(*knowledge.spellings, {}),
+        catch_all=len(knowledge.classes),
+    )
 
 
 def guess_labels(training: SelfTraining, lengths: Array, accuracy: float) -> Array:
