@@ -2,8 +2,8 @@ title: Catch-alls of four sizes
 description: >
   The words gain a catch-all that is empty, or that holds an eighth, a third or two thirds of the
   documents, made from random classes that lose their keywords. No share is given. no-estimate is the
-  default recipe without its estimate of that share, whose constants were chosen with most of these
-  tasks in view.
+  default recipe without its estimate of that share, whose constants were chosen with these tasks
+  in view.
 order: 7.55
 
 settings:

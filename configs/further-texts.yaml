@@ -1,7 +1,7 @@
 title: Six further English tasks
 description: >
-  As for the tasks from work. The default recipe's constants were chosen with clinc10 and phrasebank
-  in view, and without the other four.
+  As for the tasks from work. The default recipe's constants were chosen with all but clinc150
+  in view.
 order: 7.06
 
 settings: {split: none, measure: confidence}
