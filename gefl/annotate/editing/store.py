@@ -36,7 +36,7 @@ class Store:
     def __init__(self, words_path: Path) -> None:
         self.words_path = words_path
         self._words_file = WordsFile(words_path)
-        target = words_path.resolve()
+        self._target = target = words_path.resolve()
         self._answers_path = target.with_name(f"{target.name}.answers.ndjson")
         self._version_1_path = target.with_suffix(".answers.ndjson")
         self._content, self._answers = b"", AnswersFile()
@@ -44,26 +44,26 @@ class Store:
 
     def read(self) -> Saved:
         """What the files hold now. This writes nothing, and gives one object until they change."""
-        with locked(self.words_path):
+        with locked(self._target):
             return self._read()
 
     def add_classes(self, names: Sequence[str]) -> None:
         """Add the classes to start from. This is not an action, and cannot be undone."""
-        with locked(self.words_path):
+        with locked(self._target):
             saved = self._read()
             if new := [ClassAdded(name) for name in names if name not in saved.words.classes]:
                 self._write(saved, new, saved.history.entries, saved.undone)
 
     def record(self, action: Action) -> None:
         """Carry out an action."""
-        with locked(self.words_path):
+        with locked(self._target):
             saved = self._read()
             if (entry := _new_entry(action.changes(saved))).changes:
                 self._write(saved, entry.changes, [*saved.history.entries, entry], undone=())
 
     def accept_words_file(self) -> None:
         """Keep the words file as an editor left it, and stop offering what it has lost."""
-        with locked(self.words_path):
+        with locked(self._target):
             saved = self._read()
             if saved.lost:
                 entry = _new_entry(_inverses(saved.lost), by_editor=True)
@@ -71,7 +71,7 @@ class Store:
 
     def undo(self, entry_id: str) -> Entry:
         """Take back the last action, provided that it is the one that the user has in view."""
-        with locked(self.words_path):
+        with locked(self._target):
             saved = self._read()
             entries, last = list(saved.history.entries), saved.history.last_action
             if not last or last.id != entry_id:
@@ -83,7 +83,7 @@ class Store:
 
     def redo(self, entry_id: str) -> Entry:
         """Carry out again the action that was undone last."""
-        with locked(self.words_path):
+        with locked(self._target):
             saved = self._read()
             if not saved.undone or saved.undone[-1].id != entry_id:
                 raise GeflError(_OUT_OF_STEP)
