@@ -100,7 +100,10 @@ def test_several_labels_are_scored_as_scikit_learn_does(config, tmp_path, ticket
     for average in ("micro", "macro"):
         expected = f1_score(true, given, average=average)
         assert rows[f"{average}_f1"][0] == pytest.approx(expected, abs=1e-6)
-    assert rows.micro_f1[1] > 0.9 and rows.micro_f1[3] > rows.micro_f1[2]
+    assert rows.micro_f1[1] > 0.9
+    trained = experiments.load(tmp_path, "predictions").query("method == 'gefl-train'")
+    has_several = trained.predicted.str.contains("|", regex=False).groupby(trained.multi_label)
+    assert has_several.any().tolist() == [False, True]
     with pytest.raises(GeflError, match="Set measure: multi-label"):
         experiments.run(path, jobs=1)
 
