@@ -10,29 +10,26 @@ _TINY = 1e-6
 
 
 def catch_all_share(problem: Problem, start: Array) -> float:
-    """A logistic function of the `signs_of_size`. `gefl run catch-all` shows what it is worth."""
-    is_marked, knowledge = problem.has_keyword.any(axis=0), problem.knowledge
-    # A class that is known only by its name or description is taken to be of an even size.
-    share = even = 1 / len(knowledge.classes)
-    if is_marked.any():
-        intercept, *slopes = problem.recipe.catch_all_coefficients
-        share = expit(intercept + np.dot(slopes, signs_of_size(problem, start)))
-        share *= even * (is_marked.sum() + 1)
-    return float(min(share, 1 - np.nansum(knowledge.shares)))
+    """A logistic function of the log of the listed classes' reach and of their vagueness.
 
-
-def signs_of_size(problem: Problem, start: Array) -> Array:
-    """The logs of the listed classes' reach and of their keywords' vagueness.
+    `gefl run catch-all` shows what it is worth.
 
     Args:
-        problem: The documents, of which at least one has a keyword.
+        problem: The documents, and what is known of their classes.
         start: (documents, classes) The logits of the first guess.
     """
+    recipe, knowledge = problem.recipe, problem.knowledge
     marked = np.flatnonzero(problem.has_keyword.any(axis=0))
-    has_keyword = problem.has_keyword[:, marked]
-    topics = problem.sample.latent.coordinates(problem.recipe.start_directions, power=0.5)
-    reach = _reach(start, marked, np.flatnonzero(has_keyword.any(axis=1)))
-    return np.log([reach, _vagueness(topics, has_keyword)])
+    # A class that is known only by its name or description is taken to be of an even size.
+    share = even = 1 / len(knowledge.classes)
+    if len(marked):
+        has_keyword = problem.has_keyword[:, marked]
+        topics = problem.sample.latent.coordinates(recipe.start_directions, power=0.5)
+        reach = _reach(start, marked, np.flatnonzero(has_keyword.any(axis=1)))
+        intercept, *slopes = recipe.catch_all_coefficients
+        share = expit(intercept + np.dot(slopes, np.log([reach, _vagueness(topics, has_keyword)])))
+        share *= even * (len(marked) + 1)
+    return float(min(share, 1 - np.nansum(knowledge.shares)))
 
 
 def _reach(start: Array, marked: Array, covered: Array) -> float:
